@@ -1,0 +1,1 @@
+"""How well experience-sampling diaries separate cases from controls."""

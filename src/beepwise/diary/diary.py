@@ -1,0 +1,81 @@
+"""The cleaned diary that every later step starts from."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from beepwise.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Diary:
+    """The answered beeps, sorted by person, day and beep, and what is known of each person.
+
+    A missed beep has no row. Everyone has at least one row, and people are in the natural order of their ids.
+    """
+
+    people: pd.DataFrame
+    """One row a person: `person` (text) and, where named, `is_case` (bool), `site` and `family` (text)."""
+    covariates: pd.DataFrame
+    """The same rows; each column holds floats or text, and may have gaps."""
+    items: tuple[str, ...]
+    person: Ints
+    """For each beep, the row of `people` that it belongs to."""
+    day: Ints
+    """Calendar days, from 1 on the day of the person's first answer."""
+    beep: Ints
+    """The beep's place in its day, from 1."""
+    ratings: Floats
+    """Beeps by items; NaN where a single answer is missing."""
+    beeps_per_day: int
+    scales: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """The declared scales only: an observed range is learned from data, so it belongs to a fold."""
+    labels: tuple[str, str] | None = None
+    """What the file calls cases and controls."""
+    days: int | Literal["all"] | None = None
+    """The day limit that was applied; None leaves the choice to the plan."""
+    simulated: bool = False
+    reading: dict[str, Any] = field(default_factory=dict)
+    """What was read and left out, as JSON data that names no person and no path.
+
+    `rows` and `people` count the file's; `people_left_out` and `rows_left_out` map a reason to a count;
+    `notes` lists sentences on how the file was read.
+    """
+
+    def __len__(self) -> int:
+        return len(self.people)
+
+    def __repr__(self) -> str:
+        kind = "Simulated diary" if self.simulated else "Diary"
+        return f"<{kind}: {len(self)} people, {len(self.day)} answered beeps, {len(self.items)} items>"
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Person i's beeps are the rows `starts[i]:starts[i + 1]`."""
+        return np.searchsorted(self.person, np.arange(len(self) + 1))
+
+    @cached_property
+    def follows(self) -> Bools:
+        """Whether a row is the very next beep after the row above: no night or missed beep between."""
+        next_beep = (np.diff(self.person) == 0) & (np.diff(self.day) == 0) & (np.diff(self.beep) == 1)
+        return np.concatenate([[False], next_beep])
+
+    def keep_beeps(self, kept: Bools) -> Self:
+        """The diary with these rows only. People who are left without an answer go too."""
+        stays = np.bincount(self.person[kept], minlength=len(self)) > 0
+        return replace(
+            self,
+            people=self.people[stays].reset_index(drop=True),
+            covariates=self.covariates[stays].reset_index(drop=True),
+            person=(np.cumsum(stays) - 1)[self.person[kept]],
+            day=self.day[kept],
+            beep=self.beep[kept],
+            ratings=self.ratings[kept],
+        )
+
+    def keep_people(self, rows: Ints) -> Self:
+        """The diary of these rows of `people`, in the diary's order."""
+        return self.keep_beeps(np.isin(self.person, rows))

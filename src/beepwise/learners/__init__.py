@@ -1,0 +1,1 @@
+"""Filters, selectors and classifiers, as scikit-learn estimators."""
