@@ -37,6 +37,8 @@ class Diary:
     """What the file calls cases and controls."""
     days: int | Literal["all"] | None = None
     """The day limit that was applied; None leaves the choice to the plan."""
+    min_beeps: int | None = None
+    """People with fewer answered beeps are left out, again after each cut in days."""
     simulated: bool = False
     reading: dict[str, Any] = field(default_factory=dict)
     """What was read and left out, as JSON data that names no person and no path.

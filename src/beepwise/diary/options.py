@@ -1,0 +1,73 @@
+"""The options of `Columns`, whether typed or given in Python, each in one form."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+from beepwise.errors import PlanError
+
+
+def as_text(value: object) -> str:
+    """A value as a file would show it: 3.0 is "3"."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).strip()
+
+
+def as_list(option: Any) -> list[str]:
+    """The distinct entries of a list, a single value or comma-separated text."""
+    if option is None:
+        return []
+    if isinstance(option, str):
+        option = option.split(",")
+    entries = option if isinstance(option, Iterable) else [option]
+    return list(dict.fromkeys(text for text in map(as_text, entries) if text))
+
+
+def check_count(name: str, value: object, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise PlanError(f"{name} is {value!r}. Give a whole number of at least {least}.")
+
+
+def declared_scales(scale: Any, items: Sequence[str]) -> dict[str, tuple[float, float]]:
+    """Each item's declared range. An item's own range overrides the one for all items."""
+    if scale is None:
+        return {}
+    entries: list[tuple[str, Any]]
+    if isinstance(scale, Mapping):
+        entries = list(scale.items())
+    elif isinstance(scale, Sequence) and scale and all(isinstance(end, Real) for end in scale):
+        entries = [("", scale)]
+    else:
+        entries = [(item.strip(), ends) for item, _, ends in (t.rpartition("=") for t in as_list(scale))]
+    ranges: dict[str, tuple[float, float]] = {}
+    for item, ends in entries:
+        if item and item not in items:
+            raise PlanError(f'--scale names "{item}", which is not among the items: {", ".join(items)}.')
+        if ranges.setdefault(item, _range(ends)) != _range(ends):
+            raise PlanError(f"--scale gives two ranges for {item or 'all items'}. Keep one.")
+    return {item: found for item in items if (found := ranges.get(item, ranges.get("")))}
+
+
+def _range(ends: Any) -> tuple[float, float]:
+    try:
+        low, high = map(float, ends.split(":") if isinstance(ends, str) else ends)
+    except (TypeError, ValueError):
+        low = high = math.nan
+    if not -math.inf < low < high < math.inf:
+        raise PlanError(f"--scale is {ends!r}. Give LO:HI with LO below HI, such as 1:7 or down=0:100.")
+    return low, high
+
+
+def row_conditions(where: Any) -> dict[str, list[str]]:
+    """For each column in `where`, the values that a row may have."""
+    if isinstance(where, Mapping):
+        return {name: [v] if isinstance(v, str) else as_list(v) for name, v in where.items()}
+    conditions: dict[str, list[str]] = {}
+    for text in [where] if isinstance(where, str) else where or []:
+        name, _, value = (part.strip() for part in str(text).partition("="))
+        if not (name and value):
+            raise PlanError(f"--where is {text!r}. Give COL=VALUE, such as wave=1.")
+        conditions.setdefault(name, []).append(value)
+    return conditions

@@ -1,0 +1,81 @@
+"""A whole `Diary` in one Parquet file, and its fingerprint."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from beepwise.diary.diary import Diary
+from beepwise.errors import FolderError
+
+FORMAT = 1
+KEY = b"beepwise"
+SETTINGS = ("beeps_per_day", "days", "min_beeps", "simulated", "reading")
+
+
+def save_diary(diary: Diary, path: str | Path) -> None:
+    """Write the beeps as a long table, with the rest as JSON in the file's metadata."""
+    ids = pa.array(diary.people["person"].tolist()).take(diary.person)
+    # Items are read back by position, so the prefix only keeps the names distinct for other readers.
+    places = ["person", "day", "beep"]
+    names = places + [f"item.{item}" if item in places else item for item in diary.items]
+    ratings = [pa.array(column, from_pandas=True) for column in diary.ratings.T]
+    rest = _description(diary) | {name: getattr(diary, name) for name in SETTINGS}
+    rest |= {"format": FORMAT, "scales": diary.scales, "labels": diary.labels}
+    table = pa.table([ids, diary.day, diary.beep, *ratings], names=names, metadata={KEY: json.dumps(rest)})
+    pq.write_table(table, path)
+
+
+def load_diary(path: str | Path) -> Diary:
+    """The diary that `save_diary` wrote."""
+    try:
+        with pq.ParquetFile(path) as file:
+            table = file.read()
+        rest = json.loads((table.schema.metadata or {})[KEY])
+    except (OSError, KeyError, ValueError) as error:
+        raise FolderError(f"{path} is missing or is no saved diary. Run the study again.") from error
+    if rest["format"] != FORMAT:
+        raise FolderError(f"{path} has format {rest['format']}, not {FORMAT}. Upgrade beepwise to read it.")
+    people = pd.DataFrame(dict(rest["people"]))
+    covariates = {
+        name: pd.Series(values, dtype=None if any(isinstance(v, str) for v in values) else float)
+        for name, values in rest["covariates"]
+    }
+    ids, day, beep, *ratings = (column.to_numpy() for column in table.columns)
+    return Diary(
+        people=people,
+        covariates=pd.DataFrame(covariates, index=people.index),
+        items=tuple(rest["items"]),
+        person=pd.Index(people["person"]).get_indexer(pd.Index(ids)),
+        day=day.copy(),
+        beep=beep.copy(),
+        ratings=np.column_stack(ratings),
+        scales={item: (low, high) for item, (low, high) in rest["scales"].items()},
+        labels=tuple(rest["labels"]) if rest["labels"] else None,
+        **{name: rest[name] for name in SETTINGS},
+    )
+
+
+def fingerprint(diary: Diary) -> str:
+    """A SHA-256 of the analysed data, the same on every platform. How they were read plays no part."""
+    scales = {item: [float(end) for end in ends] for item, ends in diary.scales.items()}
+    description = _description(diary) | {"beeps_per_day": diary.beeps_per_day, "scales": scales}
+    digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
+    for numbers in (diary.person, diary.day, diary.beep):
+        digest.update(numbers.astype("<i8").tobytes())
+    # NaN and zero each have several bit patterns; no rating is infinite.
+    digest.update(np.where(np.isnan(diary.ratings), np.inf, diary.ratings + 0.0).astype("<f8").tobytes())
+    return digest.hexdigest()
+
+
+def _description(diary: Diary) -> dict[str, Any]:
+    return {"items": diary.items, "people": _plain(diary.people), "covariates": _plain(diary.covariates)}
+
+
+def _plain(frame: pd.DataFrame) -> list[tuple[str, list[Any]]]:
+    return [(name, [None if pd.isna(v) else v for v in frame[name].tolist()]) for name in frame.columns]

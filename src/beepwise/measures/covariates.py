@@ -1,0 +1,38 @@
+"""Covariates as numbers."""
+
+import numpy as np
+import pandas as pd
+
+from beepwise.arrays import Floats
+from beepwise.diary.diary import Diary
+from beepwise.errors import DiaryError
+
+MOST_LEVELS = 20
+
+
+def covariate_table(diary: Diary) -> pd.DataFrame:
+    """One row a person, all floats, with NaN for gaps.
+
+    Text with two levels gives one indicator, of the level that sorts last (`sex=male`). Other text gives
+    one for each level.
+    """
+    columns: dict[str, Floats] = {}
+    for name in diary.covariates.columns:
+        for column, values in _as_numbers(name, diary.covariates[name]).items():
+            if column in columns:
+                raise DiaryError(f'Two covariates would both give the column "{column}". Rename one.')
+            columns[column] = values
+    return pd.DataFrame(columns, index=pd.RangeIndex(len(diary)))
+
+
+def _as_numbers(name: str, values: pd.Series) -> dict[str, Floats]:
+    if pd.api.types.is_numeric_dtype(values):
+        return {name: values.to_numpy(dtype=float)}
+    levels = sorted(values.dropna().unique())
+    if len(levels) > MOST_LEVELS:
+        raise DiaryError(
+            f'The covariate "{name}" has {len(levels)} different texts, such as "{levels[0]}". '
+            f"Group them into at most {MOST_LEVELS}, or take it out of --covariates."
+        )
+    shown = levels[1:] if len(levels) == 2 else levels
+    return {f"{name}={level}": np.where(values.isna(), np.nan, values == level) for level in shown}
