@@ -1,0 +1,182 @@
+"""ReliefF with a permutation test."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import bdtr
+
+from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners._kernels import relieff as kernel
+from beepwise.learners.inputs import generator
+from beepwise.learners.selector import SupervisedSelector, count, proportion
+
+RAMP_START, RAMP_WIDTH = 0.04, 0.06
+TIE = 1e-11  # scores this close are equal
+# A float32 score this close to the true labelling's is computed again in float64.
+ABSOLUTE_DOUBT, RELATIVE_DOUBT = 1e-6, 2e-5
+
+# These set speed and memory, never the result.
+DISTANCES_AT_ONCE = 2**21
+PERMUTATIONS_AT_ONCE = 2048
+PAIRS_AT_ONCE = 256
+DENSE_SHARE = 0.04  # a matrix product pays where at least this share of labellings takes a neighbour
+INT8_MAX = 127
+
+
+class ReliefF(SupervisedSelector):
+    """Keep the columns whose ReliefF score beats that of shuffled labels.
+
+    The score is CORElearn's `ReliefFequalK`: every row is an anchor, distances are Manhattan, and ties
+    go by row order.
+
+    Parameters
+    ----------
+    neighbours
+        Hits, and misses, for each anchor. A smaller class gives as many as it has.
+    permutations
+        Shuffles of the labels.
+    alpha
+        A column is kept if its p-value is below this. If none is, the best-ranked column is kept.
+    ramp
+        Pass each range-scaled difference d through `clip((d - .04) / .06, 0, 1)`, as CORElearn does.
+        The textbook form uses d itself.
+    random_state
+        Seeds the shuffles.
+
+    Attributes
+    ----------
+    scores_
+        Each column's mean difference from misses, less that from hits.
+    p_values_
+        (1 + shuffles that score at least as high) / (1 + shuffles).
+    ranking_
+        1 for the highest score; ties go by position.
+    """
+
+    def __init__(
+        self,
+        neighbours: int = 10,
+        permutations: int = 2000,
+        alpha: float = 0.1,
+        ramp: bool = True,
+        random_state: Any = None,
+    ) -> None:
+        self.neighbours = neighbours
+        self.permutations = permutations
+        self.alpha = alpha
+        self.ramp = ramp
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Score and test every column."""
+        neighbours = count("neighbours", self.neighbours)
+        permutations = count("permutations", self.permutations)
+        alpha = proportion("alpha", self.alpha)
+        if not isinstance(self.ramp, bool | np.bool_):
+            raise ValueError(f"ramp takes True or False, not {self.ramp!r}.")
+        values, second_class = self._training_data(X, y)
+        # The score treats both classes alike; this makes the shuffles ignore their names too.
+        labels = second_class != second_class[0]
+
+        scorer = _Scorer(values, labels, neighbours, bool(self.ramp))
+        self.scores_ = scorer.exact(labels, np.arange(values.shape[1]))
+        as_high = sum(
+            scorer.count_as_high(labellings, self.scores_)
+            for labellings in shuffled_labels(labels, permutations, self.random_state)
+        )
+        self.p_values_ = np.asarray((1 + as_high) / (1 + permutations))
+        best_first = np.argsort(-np.rint(self.scores_ / TIE), kind="stable")
+        self.ranking_ = np.argsort(best_first) + 1
+        self._keep(self.p_values_ < alpha, best=int(best_first[0]))
+        return self
+
+
+def shuffled_labels(labels: Bools, permutations: int, random_state: Any) -> Iterator[Ints]:
+    """Random permutations of the labels, in batches of rows x permutations."""
+    bits = generator(random_state).bit_generator
+    for start in range(0, permutations, PERMUTATIONS_AT_ONCE):
+        size = len(labels) * min(PERMUTATIONS_AT_ONCE, permutations - start)
+        noise = bits.random_raw((size + 1) // 2).view(np.uint32)[:size]
+        yield kernel.draw_labellings(noise.reshape(len(labels), -1), int(labels.sum()))
+
+
+class _Scorer:
+    """Scores any labelling with the given class sizes. Neighbours ignore labels, so they are sorted once."""
+
+    def __init__(self, values: Floats, labels: Bools, neighbours: int, ramp: bool) -> None:
+        spread = np.ptp(values, axis=0)
+        self.varies = spread > 0
+        width, self.dead_zone = (RAMP_WIDTH, RAMP_START / RAMP_WIDTH) if ramp else (1.0, 0.0)
+        self.scaled = (values - values.min(axis=0)) / np.where(self.varies, spread, 1) / width
+        self.order = _nearest_first(self.scaled, self.dead_zone)
+
+        sizes = np.bincount(labels)
+        quota = np.minimum(np.column_stack([sizes - 1, sizes[::-1]]), min(neighbours, len(labels)))
+        self.quota = quota.astype(np.int8 if quota.max() <= INT8_MAX else np.int32)
+        # Scaled so that full quotas weigh exactly -1 and 1, which float32 holds without error.
+        self.weight = quota.max() * np.array([-1, 1]) / np.maximum(quota, 1)
+        self.divisor = int(quota.max()) * len(labels)
+        self.head = _head_length(sizes, int(quota.max()))
+        self.pairs = kernel.head_pairs(self.order, self.head)
+
+    def exact(self, labels: Bools | Ints, columns: Ints) -> Floats:
+        """One labelling's scores for some columns."""
+        scaled = self.scaled.take(columns, axis=1)
+        totals = kernel.exact_totals(
+            scaled, self.dead_zone, self.order, labels.astype(np.int8), self.quota, self.weight
+        )
+        return totals / self.divisor
+
+    def count_as_high(self, labellings: Ints, scores: Floats) -> Ints:
+        """By column, how many labellings reach `scores`."""
+        reach, tail = kernel.walk(
+            self.scaled, self.dead_zone, self.order, labellings, self.quota, self.weight, self.head
+        )
+        head = self._head_totals(labellings, reach)
+        lead = head + tail - scores * self.divisor
+        as_high = lead >= 0
+        doubt = RELATIVE_DOUBT * np.abs(head) + ABSOLUTE_DOUBT * self.divisor
+        doubtful = (np.abs(lead) < doubt) & self.varies
+        for each in np.flatnonzero(doubtful.any(axis=1)):
+            columns = np.flatnonzero(doubtful[each])
+            as_high[each, columns] = self.exact(labellings[:, each], columns) >= scores[columns] - TIE
+        return np.asarray(as_high.sum(axis=0))
+
+    def _head_totals(self, labellings: Ints, reach: Ints) -> Floats:
+        """The weighted differences from the nearest neighbours, by permutation and column."""
+        permutations, columns = labellings.shape[1], self.scaled.shape[1]
+        weight = self.weight.astype(np.float32)
+        weights = np.empty((PAIRS_AT_ONCE, permutations), dtype=np.float32)
+        differences = np.empty((PAIRS_AT_ONCE, columns), dtype=np.float32)
+        totals = np.zeros((columns, permutations), dtype=np.float32)
+        for start in range(0, len(self.pairs), PAIRS_AT_ONCE):
+            pairs = self.pairs[start : start + PAIRS_AT_ONCE]
+            kernel.fill_block(
+                self.scaled, self.dead_zone, pairs, labellings, reach, weight, weights, differences
+            )
+            totals += differences[: len(pairs)].T @ weights[: len(pairs)]
+        return totals.T
+
+
+def _nearest_first(scaled: Floats, dead_zone: float) -> Ints:
+    """For each row, all the others by distance and then by row number."""
+    rows = len(scaled)
+    shift = rows.bit_length()
+    step = max(1, DISTANCES_AT_ONCE // rows)
+    order = np.empty((rows, rows - 1), dtype=np.uint16 if shift <= 16 else np.uint32)
+    for start in range(0, rows, step):
+        keys = kernel.distance_keys(scaled, dead_zone, start, min(start + step, rows), shift)
+        keys.sort()
+        kernel.level_ties(keys, shift)
+        keys.sort()
+        order[start : start + step] = keys[:, 1:] & (2**shift - 1)
+    return order
+
+
+def _head_length(sizes: Ints, neighbours: int) -> int:
+    """How far down an anchor's list enough labellings still take a neighbour for a dense product to pay."""
+    places = np.arange(min(int(sizes.sum()) - 1, INT8_MAX))
+    shares = sizes[:, None] / sizes.sum()
+    taking = (shares * bdtr(np.minimum(neighbours - 1, places), places, shares)).sum(axis=0)
+    return int(np.count_nonzero(taking >= DENSE_SHARE))
