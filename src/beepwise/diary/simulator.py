@@ -129,7 +129,7 @@ def _affect(rng: np.random.Generator, shape: tuple[int, ...], shared_sd: float, 
     positive, other = rng.normal(size=(2, *shape, 1))
     negative = FACTOR_CORRELATION * positive + np.sqrt(1 - FACTOR_CORRELATION**2) * other
     own = rng.normal(0, own_sd, (*shape, len(PAPER_ITEMS)))
-    return own + np.where(IS_NEGATIVE, shared_sd * negative, shared_sd * positive)
+    return np.asarray(own + np.where(IS_NEGATIVE, shared_sd * negative, shared_sd * positive))
 
 
 def _draw_ratings(
@@ -142,7 +142,7 @@ def _draw_ratings(
     level += item_effect * np.where(IS_NEGATIVE, scenario.negative_shift, scenario.positive_shift)
     spread = np.exp(rng.normal(0, 0.3, (people, 1)) + item_effect * scenario.log_spread_ratio)
     latent = level[:, None] + spread[:, None] * _affect(rng, (people, length), 0.75, 0.7)
-    return np.clip(np.rint(latent), 1.0, 7.0)
+    return np.asarray(np.clip(np.rint(latent), 1.0, 7.0))
 
 
 def _draw_answered(rng: np.random.Generator, length: int, effect: Floats, scenario: Scenario) -> Bools:
@@ -150,7 +150,7 @@ def _draw_answered(rng: np.random.Generator, length: int, effect: Floats, scenar
     mean_rate = np.clip(scenario.missed_by_controls + effect * gap, 1e-9, 0.9)
     # A beta distribution whose SD is about 0.12 at the paper's rates.
     rate = rng.beta(10 * mean_rate, 10 * (1 - mean_rate))
-    return rng.random((len(effect), length)) >= rate[:, None]
+    return np.asarray(rng.random((len(effect), length)) >= rate[:, None])
 
 
 def _draw_course(rng: np.random.Generator, days: int, beeps: int, inertia_shift: Floats) -> Floats:

@@ -94,6 +94,7 @@ def read_ratings(
 ) -> Floats:
     """One item's ratings, with NaN for no answer."""
     cells = table.cells[item]
+    ratings: Floats
     if cells.dtype == np.float64 and not np.isinf(cells).any():
         # Continuous ratings are nearly all distinct, and a detour through text would be slow.
         ratings = cells.mask(cells.isin([_number(code) for code in missing])).to_numpy() + 0.0

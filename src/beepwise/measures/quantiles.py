@@ -54,7 +54,7 @@ def _column_names(items: tuple[str, ...], kinds: tuple[str, ...], statistics: tu
 def _blocks(lengths: Ints, items: int) -> list[Ints]:
     """Groups of people with diaries of like length: padding stays small, and a group fits in the cache."""
     size_class = np.ceil(2 * np.log2(lengths))
-    blocks = []
+    blocks: list[Ints] = []
     for size in np.unique(size_class):
         people = np.flatnonzero(size_class == size)
         step = max(1, BLOCK_CELLS // (items * int(lengths[people].max())))
