@@ -44,7 +44,7 @@ def test_the_least_constant_column_stays_if_nothing_passes():
 def test_correlation_filter_matches_a_naive_loop_in_any_column_order(reference_table, threshold):
     table, _ = reference_table
     table = table.loc[:, table.nunique() > 1]
-    table = table.assign(copy=table.iloc[:, 0], mirror=-table.iloc[:, 1])
+    table = table.copy().assign(copy=table.iloc[:, 0], mirror=-table.iloc[:, 1])
     for rows in (table, table.iloc[:12].loc[:, lambda few: few.nunique() > 1]):
         names = naive_filter(rows, threshold)
         for seed in range(3):

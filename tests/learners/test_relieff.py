@@ -127,3 +127,8 @@ def test_a_bad_setting_is_named(name, value):
 
 def test_is_a_scikit_learn_estimator():
     check_estimator(ReliefF(permutations=50), on_skip=None)
+
+
+def test_walks_longer_than_a_byte_can_count():
+    values, _ = likert(400, 0)
+    assert_matches_plain(values, np.arange(400) == values.sum(axis=1).argmax(), permutations=40)

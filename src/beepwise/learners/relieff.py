@@ -13,14 +13,15 @@ from beepwise.learners.selector import SupervisedSelector, count, proportion
 
 RAMP_START, RAMP_WIDTH = 0.04, 0.06
 TIE = 1e-11  # scores this close are equal
-# A float32 score this close to the true labelling's is computed again in float64.
-ABSOLUTE_DOUBT, RELATIVE_DOUBT = 1e-6, 2e-5
+# A float32 score this close to the true labelling's is computed again in float64. Rounding errors
+# average out over anchors, so the absolute part is divided by the root of their number.
+ABSOLUTE_DOUBT, RELATIVE_DOUBT = 1e-5, 2e-5
 
 # These set speed and memory, never the result.
 DISTANCES_AT_ONCE = 2**21
 PERMUTATIONS_AT_ONCE = 2048
 PAIRS_AT_ONCE = 256
-DENSE_SHARE = 0.04  # a matrix product pays where at least this share of labellings takes a neighbour
+DENSE_SHARE = 0.07  # a matrix product pays where at least this share of labellings takes a neighbour
 INT8_MAX = 127
 
 
@@ -80,7 +81,7 @@ class ReliefF(SupervisedSelector):
         labels = second_class != second_class[0]
 
         scorer = _Scorer(values, labels, neighbours, bool(self.ramp))
-        self.scores_ = scorer.exact(labels, np.arange(values.shape[1]))
+        self.scores_ = scorer.exact(labels[None], np.ones((1, values.shape[1]), dtype=bool))[0]
         as_high = sum(
             scorer.count_as_high(labellings, self.scores_)
             for labellings in shuffled_labels(labels, permutations, self.random_state)
@@ -120,11 +121,11 @@ class _Scorer:
         self.head = _head_length(sizes, int(quota.max()))
         self.pairs = kernel.head_pairs(self.order, self.head)
 
-    def exact(self, labels: Bools | Ints, columns: Ints) -> Floats:
-        """One labelling's scores for some columns."""
-        scaled = self.scaled.take(columns, axis=1)
+    def exact(self, labels: Bools | Ints, wanted: Bools) -> Floats:
+        """Float64 scores for each row of `labels`, in the columns that its row of `wanted` marks."""
+        labels = np.ascontiguousarray(labels, dtype=np.int8)
         totals = kernel.exact_totals(
-            scaled, self.dead_zone, self.order, labels.astype(np.int8), self.quota, self.weight
+            self.scaled, self.dead_zone, self.order, labels, self.quota, self.weight, wanted
         )
         return totals / self.divisor
 
@@ -136,11 +137,12 @@ class _Scorer:
         head = self._head_totals(labellings, reach)
         lead = head + tail - scores * self.divisor
         as_high = lead >= 0
-        doubt = RELATIVE_DOUBT * np.abs(head) + ABSOLUTE_DOUBT * self.divisor
+        doubt = RELATIVE_DOUBT * np.abs(head) + ABSOLUTE_DOUBT * self.divisor / np.sqrt(len(labellings))
         doubtful = (np.abs(lead) < doubt) & self.varies
-        for each in np.flatnonzero(doubtful.any(axis=1)):
-            columns = np.flatnonzero(doubtful[each])
-            as_high[each, columns] = self.exact(labellings[:, each], columns) >= scores[columns] - TIE
+        again = np.flatnonzero(doubtful.any(axis=1))
+        wanted = np.ascontiguousarray(doubtful[again])
+        exact = self.exact(labellings.T[again], wanted)
+        as_high[again] = np.where(wanted, exact >= scores - TIE, as_high[again])
         return np.asarray(as_high.sum(axis=0))
 
     def _head_totals(self, labellings: Ints, reach: Ints) -> Floats:

@@ -14,7 +14,7 @@ from beepwise.learners.inputs import two_classes
 NOTHING_PASSED = "nothing passed"
 
 
-class Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
+class Selector(SelectorMixin, BaseEstimator):
     """Keeps some columns. `fit` sets the mask `support_` and the list `remarks_`."""
 
     support_: Bools

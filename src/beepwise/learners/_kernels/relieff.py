@@ -7,7 +7,7 @@
 
 import numpy as np
 
-from beepwise.arrays import Floats, Ints, compiled
+from beepwise.arrays import Bools, Floats, Ints, compiled
 
 # Distances are held in whole units of 2 ** -32; those within about 1e-9 of each other are tied.
 DISTANCE_UNITS = 2.0**32
@@ -73,28 +73,31 @@ def draw_labellings(noise: Ints, ones: int) -> Ints:
 
 @compiled()
 def exact_totals(
-    scaled: Floats, dead_zone: float, order: Ints, labels: Ints, quota: Ints, weight: Floats
+    scaled: Floats, dead_zone: float, order: Ints, labels: Ints, quota: Ints, weight: Floats, wanted: Bools
 ) -> Floats:
-    """One labelling's weighted sum of differences, by column, in float64."""
-    rows, columns = scaled.shape
-    totals = np.zeros(columns)
-    taken = np.empty(rows, dtype=np.uint32)
-    for anchor in range(rows):
-        own = labels[anchor]
-        hits, misses = int(quota[own, 0]), int(quota[own, 1])
-        found = place = 0
-        while hits > 0 or misses > 0:
-            row = order[anchor, place]
-            miss = labels[row] ^ own
-            taken[found] = row
-            found += (misses if miss else hits) > 0
-            misses -= miss
-            hits -= 1 - miss
-            place += 1
-        for row in taken[:found]:
-            factor = weight[own, labels[row] ^ own]
-            for column in range(columns):
-                totals[column] += factor * _difference(scaled[anchor, column], scaled[row, column], dead_zone)
+    """Weighted sums of differences in float64, for each row of `labels` and its `wanted` columns."""
+    totals = np.zeros(wanted.shape)
+    taken = np.empty(len(scaled), dtype=np.uint32)
+    factors = np.empty(len(scaled))
+    for each in range(len(labels)):
+        columns = np.nonzero(wanted[each])[0]
+        for anchor in range(len(scaled)):
+            own = labels[each, anchor]
+            hits, misses = int(quota[own, 0]), int(quota[own, 1])
+            found = place = 0
+            while hits > 0 or misses > 0:
+                row = order[anchor, place]
+                miss = labels[each, row] ^ own
+                taken[found], factors[found] = row, weight[own, miss]
+                found += (misses if miss else hits) > 0
+                misses -= miss
+                hits -= 1 - miss
+                place += 1
+            for column in columns:
+                value, total = scaled[anchor, column], 0.0
+                for near in range(found):
+                    total += factors[near] * _difference(value, scaled[taken[near], column], dead_zone)
+                totals[each, column] += total
     return totals
 
 
