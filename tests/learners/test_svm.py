@@ -31,7 +31,12 @@ def libsvm(setting, columns, tol=1e-6):
     if "gamma" in setting:
         kernel = {"gamma": setting["gamma"] / columns}
     elif "degree" in setting:
-        kernel = {"kernel": "poly", "degree": setting["degree"], "gamma": setting["scale"] / columns, "coef0": 1}
+        kernel = {
+            "kernel": "poly",
+            "degree": setting["degree"],
+            "gamma": setting["scale"] / columns,
+            "coef0": 1,
+        }
     else:
         kernel = {"kernel": "linear"}
     return SVC(C=setting["C"], tol=tol, **kernel)
@@ -89,7 +94,9 @@ def test_path_matches_separate_fits(model, kind):
             scores[index, test] = oracle.decision_function(X[test])
             aucs[index] += roc_auc_score(is_case[test], scores[index, test]) / 3
     np.testing.assert_allclose(fitted._path(X, is_case, folds, grid, 0), scores, atol=2e-3)
-    if kind == "plain":  # Copies of rows on the margin all score 1 or -1, in an order that the tolerance decides.
+    if (
+        kind == "plain"
+    ):  # Copies of rows on the margin all score 1 or -1, in an order that the tolerance decides.
         np.testing.assert_allclose(fitted.inner_auc_, aucs, atol=1e-3)
 
 
@@ -108,7 +115,9 @@ def test_held_out_scores_ignore_held_out_labels_and_keep_ties(model):
 def test_score_ignores_the_batch(model):
     X, is_case = problem()
     fitted = model(random_state=0).fit(X, is_case)
-    np.testing.assert_allclose([fitted.raw_score([row])[0] for row in X[:9]], fitted.raw_score(X)[:9], atol=1e-10)
+    np.testing.assert_allclose(
+        [fitted.raw_score([row])[0] for row in X[:9]], fitted.raw_score(X)[:9], atol=1e-10
+    )
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -153,7 +162,9 @@ def test_wrong_parameters_are_named(model, message):
 )
 def test_kernel_matrices_match_scikit_learn(kernel, setting, oracle):
     X, _ = problem(rows=400)
-    np.testing.assert_allclose(kernel_matrix(kernel, setting, X, X[:150]), pairwise_kernels(X, X[:150], **oracle))
+    np.testing.assert_allclose(
+        kernel_matrix(kernel, setting, X, X[:150]), pairwise_kernels(X, X[:150], **oracle)
+    )
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -1,6 +1,6 @@
 """Kernels, which say how alike two rows are, and the grids on which they are tuned."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 import numpy as np
@@ -24,7 +24,7 @@ def radial_grid(gamma: Any) -> list[Setting]:
 
 
 def polynomial_grid(degree: Any, scale: Any, offset: Any) -> list[Setting]:
-    """Settings of (scale x.z / p + offset)^degree for p columns, lowest degree and then smallest scale first."""
+    """Settings of (scale x.z / p + offset)^degree for p columns, by degree and then by scale."""
     return crossed(
         degree=positive_values("degree", degree, whole=True),
         scale=positive_values("scale", scale),
@@ -45,16 +45,9 @@ def kernel_matrix(
     return matrix
 
 
-def kernel_matrices(
-    kernel: Kernel, settings: Sequence[Mapping[str, Any]], rows: Floats, dtype: type = np.float64
-) -> Iterator[Floats]:
-    """The rows' own kernel matrix for each setting. Each overwrites the last, so treat it as read-only."""
-    matrix: Floats = np.empty((len(rows), len(rows)), dtype=dtype)
-    for setting in settings:
-        yield kernel_matrix(kernel, setting, rows, rows, out=matrix)
-
-
-def kernel_sums(kernel: Kernel, setting: Mapping[str, Any], rows: Floats, others: Floats, weights: Floats) -> Floats:
+def kernel_sums(
+    kernel: Kernel, setting: Mapping[str, Any], rows: Floats, others: Floats, weights: Floats
+) -> Floats:
     """The kernel matrix times `weights`, without holding the matrix."""
     return np.concatenate([values @ weights for _, values in _kernel_blocks(kernel, setting, rows, others)])
 
@@ -76,7 +69,9 @@ def _kernel_blocks(
         yield block, values
 
 
-def _factors(kernel: Kernel, setting: Mapping[str, Any], rows: Floats, others: Floats) -> tuple[Floats, Floats]:
+def _factors(
+    kernel: Kernel, setting: Mapping[str, Any], rows: Floats, others: Floats
+) -> tuple[Floats, Floats]:
     """Two tables whose rows' dot products are what the kernel exponentiates or raises to a power."""
     if kernel == "linear":
         return rows, others

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.learners._kernels.smo import solve_path
+from beepwise.learners._kernels.smo import padded_zeros, solve_path
 from beepwise.learners.classifier import Setting, TunedClassifier
 from beepwise.learners.inputs import positive_values
 from beepwise.learners.similarity import (
@@ -14,7 +14,7 @@ from beepwise.learners.similarity import (
     GAMMAS,
     SCALES,
     Kernel,
-    kernel_matrices,
+    kernel_matrix,
     kernel_sums,
     polynomial_grid,
     radial_grid,
@@ -42,22 +42,29 @@ class _SVM(TunedClassifier):
     def _grid(self, columns: int) -> list[Setting]:
         if len(positive_values("tol", self.tol)) > 1 or np.ndim(self.tol):
             raise ValueError(f"tol takes one number, not {self.tol!r}.")
-        return [{**setting, "C": cost} for setting in self._kernel_grid() for cost in positive_values("C", self.C)]
+        return [
+            {**setting, "C": cost} for setting in self._kernel_grid() for cost in positive_values("C", self.C)
+        ]
 
     def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
         costs = np.unique([setting["C"] for setting in grid])
         kernel_settings = grid[:: len(costs)]
         scores = np.empty((len(kernel_settings), len(costs), len(X)))
         held_out = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
-        for index, matrix in enumerate(kernel_matrices(self._kernel, kernel_settings, X, np.float32)):
+        matrix = padded_zeros(len(X), len(X))
+        for index, setting in enumerate(kernel_settings):
+            kernel_matrix(self._kernel, setting, X, X, out=matrix[:, : len(X)])
             for rows in held_out:
                 signs = np.where(is_case, 1.0, -1.0)
                 signs[rows] = 0
-                scores[index][:, rows] = solve_path(matrix, signs, costs, float(self.tol), _MAX_STEPS)[0][:, rows]
+                scores[index][:, rows] = solve_path(matrix, signs, costs, float(self.tol), _MAX_STEPS)[0][
+                    :, rows
+                ]
         return scores.reshape(len(grid), len(X))
 
     def _fit(self, X: Floats, is_case: Bools, setting: Setting, seed: int) -> None:
-        (matrix,) = kernel_matrices(self._kernel, [setting], X, np.float32)
+        matrix = padded_zeros(len(X), len(X))
+        kernel_matrix(self._kernel, setting, X, X, out=matrix[:, : len(X)])
         signs, costs = np.where(is_case, 1.0, -1.0), np.array([setting["C"]])
         _, weights, self.intercept_, converged = solve_path(matrix, signs, costs, float(self.tol), _MAX_STEPS)
         if not converged:
@@ -68,7 +75,10 @@ class _SVM(TunedClassifier):
         self.support_vectors_, self.dual_coef_ = support_vectors, weights
 
     def _score(self, X: Floats) -> Floats:
-        return kernel_sums(self._kernel, self.setting_, X, self.support_vectors_, self.dual_coef_) + self.intercept_
+        return (
+            kernel_sums(self._kernel, self.setting_, X, self.support_vectors_, self.dual_coef_)
+            + self.intercept_
+        )
 
 
 class RadialSVM(_SVM):
@@ -83,7 +93,13 @@ class RadialSVM(_SVM):
     _kernel = "radial"
 
     def __init__(
-        self, C: Any = COSTS, gamma: Any = GAMMAS, *, tol: float = 1e-3, cv: int = 10, random_state: Any = None
+        self,
+        C: Any = COSTS,
+        gamma: Any = GAMMAS,
+        *,
+        tol: float = 1e-3,
+        cv: int = 10,
+        random_state: Any = None,
     ) -> None:
         self.C = C
         self.gamma = gamma
@@ -96,7 +112,10 @@ class RadialSVM(_SVM):
 
 
 class PolynomialSVM(_SVM):
-    """The kernel is (scale x.z / p + offset)^degree, for p standardised columns. Attributes as in `RadialSVM`."""
+    """The kernel is (scale x.z / p + offset)^degree, for p standardised columns.
+
+    The attributes are those of `RadialSVM`.
+    """
 
     _kernel = "polynomial"
 
@@ -133,7 +152,9 @@ class LinearSVM(_SVM):
 
     _kernel = "linear"
 
-    def __init__(self, C: Any = LINEAR_COSTS, *, tol: float = 1e-3, cv: int = 10, random_state: Any = None) -> None:
+    def __init__(
+        self, C: Any = LINEAR_COSTS, *, tol: float = 1e-3, cv: int = 10, random_state: Any = None
+    ) -> None:
         self.C = C
         self.tol = tol
         self.cv = cv

@@ -1,6 +1,6 @@
 """Sequential minimal optimisation with second-order pair selection (Fan, Chen and Lin 2005).
 
-A row's weight is its dual variable times its sign, and lies between `low` and `high`. Its residual is its sign
+A row's weight is its dual variable times its sign, between `low` and `high`. Its residual is its sign
 minus the kernel matrix times the weights. A step moves weight from a row with a small residual to one with a
 large residual. The fit is done when no such pair's residuals differ by `tol`.
 
@@ -9,11 +9,23 @@ A held-out row has sign 0 and so no room for weight. Its residual is its score, 
 
 import numpy as np
 
-from beepwise.arrays import Floats, compiled
+from beepwise.arrays import Floats, Ints, compiled
 
 _ROUNDING = 2.0**-24  # Of float32.
 _FLAT = 1e-12  # The curvature taken between duplicate rows, as in libsvm.
-_ROUND_STEPS = 100
+_ROUND_STEPS = 400  # Before the first look for rows that can be set aside.
+_OVERSHOOT = 1.4  # Over-relaxation: any factor below 2 still descends, and this one needs fewer steps.
+_MAX_REACH = 30.0  # An extrapolation multiplies rounding errors by its reach.
+_LANES = 64
+
+
+@compiled()
+def padded_zeros(rows: int, columns: int) -> Floats:
+    """Float32 rows that start on cache lines and fill whole vectors, so that loops have no slow remainder."""
+    width = -(-columns // _LANES) * _LANES
+    memory = np.zeros(rows * width + 16, dtype=np.float32)
+    start = -np.int64(memory.ctypes.data) % 64 // 4
+    return memory[start : start + rows * width].reshape(rows, width)
 
 
 @compiled()
@@ -22,7 +34,7 @@ def solve_path(
 ) -> tuple[Floats, Floats, float, bool]:
     """Costs by rows of decision values; then the last cost's weights, intercept and whether it converged.
 
-    `matrix` is float32 and `costs` rise.
+    `matrix` comes from `padded_zeros`, and `costs` rise.
     """
     count = len(signs)
     scores = np.empty((len(costs), count))
@@ -53,7 +65,7 @@ def _worth_scaling(signs: Floats, weights: Floats, residuals: Floats, cost: floa
     for row in range(len(weights)):
         bound += abs(weights[row]) == cost
         support += weights[row] != 0
-    return bound > 0.2 * support
+    return bound > 0.3 * support
 
 
 @compiled()
@@ -90,7 +102,7 @@ def _solve(
             can_rise = (weights[row] < high[row]) & (residuals[row] >= bottom)
             size += can_rise | ((weights[row] > low[row]) & (residuals[row] <= top))
         if steps > 0 and 2 * size < count:
-            goal = max(tol, 0.05 * (top - bottom))
+            goal = max(tol, 0.02 * (top - bottom))
             steps += _descend_on(active[:size], matrix, weights, residuals, low, high, goal, 20 * count)
         else:
             taken, error = _descend(matrix, weights, residuals, low, high, tol, max(_ROUND_STEPS, steps // 2))
@@ -100,7 +112,7 @@ def _solve(
 
 @compiled()
 def _descend_on(
-    active: np.ndarray,
+    active: Ints,
     matrix: Floats,
     weights: Floats,
     residuals: Floats,
@@ -111,7 +123,7 @@ def _descend_on(
 ) -> int:
     """Descend on a compact copy of the rows that could still move, then update all residuals."""
     size = len(active)
-    small = np.empty((size, size), dtype=np.float32)
+    small = padded_zeros(size, size)
     state = np.empty((4, size))
     for place in range(size):
         row = active[place]
@@ -119,12 +131,49 @@ def _descend_on(
         state[2, place], state[3, place] = low[row], high[row]
         for other in range(size):
             small[place, other] = matrix[row, active[other]]
-    steps, _ = _descend(small, state[0], state[1], state[2], state[3], tol, max_steps)
+    steps, stride, noise = 0, max(16, size), 0.0
+    earlier = state.copy()
+    while steps < max_steps:
+        start = state.copy()
+        taken, error = _descend(small, state[0], state[1], state[2], state[3], tol, stride)
+        steps += taken
+        if taken < stride or noise > tol:
+            break
+        # Pair steps zigzag along narrow valleys; the net move of two strides, or of one, points down them.
+        reach = _extrapolate(state, earlier)
+        if reach == 0:
+            reach = _extrapolate(state, start)
+        noise = np.sqrt(error) + reach * (noise + np.sqrt(error))
+        earlier = start
     for place in range(size):
-        row = active[place]
-        _subtract_row(residuals, matrix, np.int64(row), state[0, place] - weights[row])
+        row = np.int64(active[place]).item()
+        _subtract_row(residuals, matrix, row, state[0, place] - weights[row])
         weights[row] = state[0, place]
     return steps
+
+
+@compiled()
+def _extrapolate(state: Floats, earlier: Floats) -> float:
+    """Continue the move from `earlier` as far as pays and fits, and return by what multiple.
+
+    The rows of both arrays are weights, residuals, low and high.
+    """
+    weights, residuals, low, high = state[0], state[1], state[2], state[3]
+    slope, curvature, reach = 0.0, 0.0, _MAX_REACH
+    for row in range(len(weights)):
+        move = weights[row] - earlier[0, row]
+        slope += move * residuals[row]
+        curvature += move * (earlier[1, row] - residuals[row])
+        if move != 0:
+            reach = min(reach, ((high[row] if move > 0 else low[row]) - weights[row]) / move)
+    if slope <= 0 or reach <= 0:
+        return 0.0
+    if curvature > 0:
+        reach = min(reach, slope / curvature)
+    for row in range(len(weights)):
+        weights[row] = min(max(weights[row] + reach * (weights[row] - earlier[0, row]), low[row]), high[row])
+        residuals[row] += reach * (residuals[row] - earlier[1, row])
+    return reach
 
 
 @compiled(fastmath={"contract"})
@@ -133,19 +182,21 @@ def _descend(
 ) -> tuple[int, float]:
     """Take at least one step, in float32. Returns the steps and the squared rounding error that they add.
 
-    A search for the best row vectorises as an integer maximum: positive floats order as their bits do, and the
+    The search for a row vectorises as an integer maximum: positive floats order as their bits do, and the
     row's number replaces the lowest bits. That blurs only the choice of pair; the caller judges convergence.
     """
-    count = len(weights)
+    count, width = matrix.shape
     zero, infinity = np.float32(0), np.float32(np.inf)
     row_bits = 1
-    while row_bits < count:
+    while row_bits < width:
         row_bits = 2 * row_bits + 1
     value_bits = np.int32(~row_bits)
     top, bottom = _extremes(weights, residuals, low, high)
     centre = (top + bottom) / 2  # Near the intercept, so that float32 spends its digits on the differences.
-    work = np.empty((4, count), dtype=np.float32)
+    work = padded_zeros(4, count)
     centred, diagonal, rise_bar, fall_bar = work[0], work[1], work[2], work[3]
+    for row in range(count, width):
+        rise_bar[row] = fall_bar[row] = infinity
     i, largest = 0, zero
     for row in range(count):
         centred[row], diagonal[row] = residuals[row] - centre, matrix[row, row]
@@ -158,7 +209,7 @@ def _descend(
     while steps < max_steps:
         best, widest = np.int32(0), np.int32(0)
         peak, own = centred[i], diagonal[i]
-        for row in range(count):
+        for row in range(width):
             gap = np.float32(peak - centred[row] - fall_bar[row])
             bend = max(own + diagonal[row] - np.float32(2) * matrix[i, row], np.float32(_FLAT))
             gain = np.float32(gap * abs(gap) / bend)
@@ -169,7 +220,7 @@ def _descend(
         j = best & row_bits
         curvature = max(np.float64(own) + diagonal[j] - 2.0 * matrix[i, j], _FLAT)
         room_i, room_j = high[i] - weights[i], weights[j] - low[j]
-        step = min((peak - centred[j]) / curvature, room_i, room_j)
+        step = min((peak - centred[j]) * (_OVERSHOOT / curvature), room_i, room_j)
         weights[i] = high[i] if step == room_i else weights[i] + step
         weights[j] = low[j] if step == room_j else weights[j] - step
         rise_bar[i], fall_bar[i] = (zero if weights[i] < high[i] else infinity), zero
@@ -177,11 +228,11 @@ def _descend(
         steps += 1
         error += 4.0 + peak * peak + step * step * curvature * largest
         best, floor, moved = np.int32(0), centred[j], np.float32(step)
-        for row in range(count):
+        for row in range(width):
             centred[row] -= moved * (matrix[i, row] - matrix[j, row])
             height = np.float32(centred[row] - floor - rise_bar[row])
             best = max(best, np.int32(height.view(np.int32) & value_bits | row))
-        i = best & row_bits if best > row_bits else j
+        i = (best & row_bits).item() if best > row_bits else j
     for row in range(count):
         residuals[row] = centred[row] + centre
     return max(steps, 1), error * _ROUNDING**2
