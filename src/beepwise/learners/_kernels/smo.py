@@ -232,7 +232,7 @@ def _descend(
             centred[row] -= moved * (matrix[i, row] - matrix[j, row])
             height = np.float32(centred[row] - floor - rise_bar[row])
             best = max(best, np.int32(height.view(np.int32) & value_bits | row))
-        i = (best & row_bits).item() if best > row_bits else j
+        i = (best & row_bits if best > row_bits else j).item()
     for row in range(count):
         residuals[row] = centred[row] + centre
     return max(steps, 1), error * _ROUNDING**2
