@@ -1,1 +1,36 @@
 """How well experience-sampling diaries separate cases from controls."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from beepwise.api.diaries import aggregate as aggregate
+    from beepwise.api.diaries import read as read
+    from beepwise.api.diaries import simulate as simulate
+    from beepwise.api.studies import demo as demo
+    from beepwise.api.studies import report as report
+    from beepwise.api.studies import run as run
+    from beepwise.diary.diary import Diary as Diary
+    from beepwise.errors import BeepwiseError as BeepwiseError
+    from beepwise.study.results import Results as Results
+
+# Each name is loaded on first use, so that `beepwise --help` need not wait for the numerical libraries.
+_HOMES = {
+    "api.diaries": ("aggregate", "read", "simulate"),
+    "api.studies": ("demo", "report", "run"),
+    "diary.diary": ("Diary",),
+    "errors": ("BeepwiseError",),
+    "study.results": ("Results",),
+}
+__all__ = sorted(name for names in _HOMES.values() for name in names)
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -16,8 +16,13 @@ def placements(scores: Floats, is_case: Bools, folds: Ints) -> Floats:
     return kernel.placements(np.ascontiguousarray(scores, dtype=float), np.array(is_case), rows, starts)
 
 
-def mean_fold_auc(scores: Floats, is_case: Bools, folds: Ints) -> Floats:
-    """For each row of `scores`, the mean of its folds' AUCs."""
+def mean_of_folds(shares: Floats, is_case: Bools, folds: Ints) -> Floats:
+    """For each row of placement values, the mean of its folds' AUCs."""
     cases_in_fold = np.bincount(folds[is_case])
     weights = 1 / (cases_in_fold[folds[is_case]] * np.count_nonzero(cases_in_fold))
-    return np.asarray((placements(scores, is_case, folds)[:, is_case] * weights).sum(axis=1))
+    return np.asarray((shares[:, is_case] * weights).sum(axis=1))
+
+
+def mean_fold_auc(scores: Floats, is_case: Bools, folds: Ints) -> Floats:
+    """For each row of `scores`, the mean of its folds' AUCs."""
+    return mean_of_folds(placements(scores, is_case, folds), is_case, folds)

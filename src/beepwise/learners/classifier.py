@@ -37,6 +37,8 @@ class TunedClassifier(ClassifierMixin, BaseEstimator, ABC):
     calibrates: ClassVar[bool] = False
     """Whether scores need a sigmoid, fitted out of fold, to become log-odds."""
 
+    centre_: Floats | float
+    spread_: Floats | float
     cv: int
     random_state: Any = None
 

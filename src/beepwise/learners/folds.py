@@ -5,7 +5,9 @@ import numpy as np
 from beepwise.arrays import Bools, Ints
 
 
-def stratified_folds(is_case: Bools, count: int, rng: np.random.Generator, family: Ints | None = None) -> Ints:
+def stratified_folds(
+    is_case: Bools, count: int, rng: np.random.Generator, family: Ints | None = None
+) -> Ints:
     """Each row's fold, from 0. Every fold holds both classes, so a small class gives fewer than `count`.
 
     `family` numbers the rows' families; relatives share a fold.

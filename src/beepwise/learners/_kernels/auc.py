@@ -23,7 +23,7 @@ def placements(scores: Floats, is_case: Bools, rows: Ints, starts: Ints) -> Floa
             for case in cases:
                 score, wins = scores[series, case], 0
                 for j in range(len(controls)):
-                    halves = np.int64(score > control_scores[j]) + np.int64(score >= control_scores[j])
+                    halves = int(score > control_scores[j]) + int(score >= control_scores[j])
                     wins += halves
                     beaten[j] += halves
                 shares[series, case] = wins / (2 * len(controls))

@@ -1,0 +1,4 @@
+from beepwise.cli.main import main
+
+if __name__ == "__main__":
+    main()

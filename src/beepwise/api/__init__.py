@@ -1,0 +1,1 @@
+"""The public verbs. Each joins the layers below it and writes its output."""

@@ -1,0 +1,68 @@
+"""The verbs that read, make and summarise diaries."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from beepwise.diary.columns import Columns
+from beepwise.diary.diary import Diary
+from beepwise.diary.read import read_diary
+from beepwise.diary.simulator import Signal, simulate_diary
+from beepwise.diary.trimming import first_days
+from beepwise.errors import PlanError
+from beepwise.files import new_file
+from beepwise.measures.tables import feature_table
+from beepwise.spreadsheets import write_csv
+
+
+def read(source: Any, **columns: Any) -> Diary:
+    """Read a diary from a file, or from a pandas or Polars table.
+
+    The keywords are the command line's column options, such as `person`, `items`, `outcome` and `case`.
+    """
+    return read_diary(source, Columns(**columns))
+
+
+def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = False) -> Diary:
+    """Every verb takes a diary that was read before, or a source and the options to read it with."""
+    if not isinstance(source, Diary):
+        return read_diary(source, Columns(**columns), needs_outcome=needs_outcome)
+    if too_late := [name for name, value in columns.items() if value is not None and name != "days"]:
+        raise PlanError(
+            f"This diary is already read, so give {', '.join(too_late)} to beepwise.read instead."
+        )
+    if needs_outcome and source.labels is None:
+        raise PlanError("This diary has no outcome. Give outcome= and case= to beepwise.read.")
+    return first_days(source, columns.get("days"))
+
+
+def aggregate(
+    diary: Any, *, series: str = "acc", rule: str = "v2", out: str | Path | None = None, **columns: Any
+) -> pd.DataFrame:
+    """One row a person: `person`, the features, and any covariates. With `out`, also written as CSV."""
+    path = None if out is None else new_file(out)
+    diary = as_diary(diary, columns)
+    table = pd.concat([diary.people["person"], feature_table(diary, series, rule)], axis=1)
+    if path:
+        write_csv(table, path, private=True)
+    return table
+
+
+def simulate(
+    file: str | Path | None = None,
+    *,
+    people: int = 472,
+    days: int = 6,
+    beeps: int = 10,
+    sites: int = 1,
+    effect: float = 1.0,
+    signal: Signal = "both",
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A simulated diary with one row a beep. With `file`, also written as CSV."""
+    path = None if file is None else new_file(file)
+    table = simulate_diary(people, days, beeps, sites, effect, signal, seed)
+    if path:
+        write_csv(table.convert_dtypes(), path)
+    return table

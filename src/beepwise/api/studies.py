@@ -1,0 +1,49 @@
+"""The verbs that run a study and report on it."""
+
+from pathlib import Path
+from typing import Any
+
+from beepwise.api.diaries import as_diary, read, simulate
+from beepwise.api.terminal import shown_progress
+from beepwise.diary.trimming import first_days
+from beepwise.reporting.report import write_report
+from beepwise.study.executor import usable_jobs
+from beepwise.study.folder import Folder
+from beepwise.study.plan import load_plan
+from beepwise.study.results import Results
+from beepwise.study.runner import run_study
+from beepwise.study.study import Study
+
+
+def run(
+    diary: Any,
+    *,
+    out: str | Path,
+    plan: str = "paper-best",
+    repeats: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    quiet: bool = False,
+    **columns: Any,
+) -> Results:
+    """Cross-validate a plan's pipelines on a diary, and write the results folder with its report."""
+    chosen = load_plan(plan, repeats=repeats, seed=seed)
+    jobs = usable_jobs(jobs)
+    diary = as_diary(diary, columns, needs_outcome=True)
+    diary = first_days(diary, diary.days or chosen.days)
+    study = Study(diary, chosen.model_copy(update={"days": diary.days}))
+    with shown_progress(quiet) as progress:
+        run_study(study, Folder(Path(out)), jobs, progress)
+    return report(out)
+
+
+def report(folder: str | Path) -> Results:
+    """Build the report, figures and tables again from a results folder."""
+    results = Results(folder)
+    write_report(results)
+    return results
+
+
+def demo(*, out: str | Path = "beepwise-demo", jobs: int | None = None, quiet: bool = False) -> Results:
+    """Run a study on a simulated diary of 472 people."""
+    return run(read(simulate(), covariates=["age", "sex"]), out=out, repeats=10, jobs=jobs, quiet=quiet)

@@ -1,0 +1,1 @@
+"""From a plan, through tasks and an executor, to a results folder."""

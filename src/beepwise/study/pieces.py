@@ -1,0 +1,36 @@
+"""Finished tasks on disk, one small file each."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from beepwise.files import replacing
+from beepwise.study.task import Fits, Task
+
+
+@dataclass(frozen=True)
+class Pieces:
+    folder: Path
+
+    def save(self, task: Task, fits: Fits) -> None:
+        with replacing(self._path(task)) as draft:
+            draft.write_bytes(gzip.compress(json.dumps(fits).encode(), compresslevel=1, mtime=0))
+
+    def load(self, task: Task) -> Fits:
+        fits: Fits = json.loads(gzip.decompress(self._path(task).read_bytes()))
+        return fits
+
+    def has(self, task: Task) -> bool:
+        """Whether the task's piece is there and whole; gzip's checksum gives a damaged one away."""
+        try:
+            self.load(task)
+        except (OSError, EOFError, ValueError, zlib.error):
+            return False
+        return True
+
+    def _path(self, task: Task) -> Path:
+        key = json.dumps([task.round, task.fold, [pipeline.recipe for pipeline in task.pipelines]])
+        return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.json.gz"

@@ -1,0 +1,46 @@
+"""A finished study, read from its folder."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from beepwise.errors import FolderError
+from beepwise.study.folder import FORMAT, Folder
+
+
+class Results:
+    """A results folder. `Results("results")` opens one that was written before."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Folder(Path(folder))
+        try:
+            self.summary: dict[str, Any] = json.loads(self.folder.summary.read_text(encoding="utf-8"))
+            format = self.summary["format"]
+        except (OSError, ValueError, LookupError, TypeError):
+            raise FolderError(
+                f"{folder} holds no finished study: summary.json is missing or damaged. "
+                "Give the --out folder of `beepwise run`; if that run was cut short, run it again."
+            ) from None
+        if format != FORMAT:
+            raise FolderError(f"{folder} has format {format}, from a later beepwise. Upgrade to open it.")
+
+    def __repr__(self) -> str:
+        return f"<Results in {self.folder.root}: {self.headline}>"
+
+    @property
+    def headline(self) -> dict[str, Any]:
+        """The result to quote: `pipeline`, `auc`, `auc_low`, `auc_high` and the other metrics."""
+        return dict(self.summary["headline"])
+
+    @cached_property
+    def leaderboard(self) -> pd.DataFrame:
+        """One row a pipeline, best first."""
+        return pd.read_csv(self.folder.leaderboard)
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """Every out-of-fold prediction. These concern single people: keep them private."""
+        return pd.read_parquet(self.folder.predictions)

@@ -1,0 +1,1 @@
+"""Cut-offs, metrics and intervals, from plain arrays. No files and no printing."""
