@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.special import expit, logit
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -95,8 +95,9 @@ def test_ridge_matches_scikit_learn(shape):
 
 def test_a_heavy_penalty_still_calibrates_on_uneven_folds():
     X, is_case = problem(rows=53, columns=3, effect=3)
-    probability = RidgeLogistic(1e4, random_state=0).fit(X, is_case).predict_proba(X)[:, 1]
-    assert logit(probability[is_case]).mean() - logit(probability[~is_case]).mean() > 2
+    heavy, heavier = (RidgeLogistic(penalty, random_state=0).fit(X, is_case) for penalty in (1e3, 1e5))
+    assert heavier.decision_function(X).std() > 0.5
+    np.testing.assert_allclose(heavier.predict_proba(X), heavy.predict_proba(X), atol=0.02)
 
 
 def steps_by_refitting(design, kept, penalty):
