@@ -58,7 +58,7 @@ def steps(design: Floats, start: Bools, penalty: float) -> Iterator[int]:
     fit = minimise(design[:, kept], penalty)
     while True:
         near = _Neighbours(design, kept, fit, penalty)
-        waiting = np.argsort(near.estimates)
+        waiting: Ints = np.argsort(near.estimates)
         best, fits, bounded = fit.loss - 2 * _TIE, {}, False
         while len(waiting):
             candidate, waiting = waiting[0], waiting[1:]
