@@ -176,7 +176,7 @@ class LinearGP(TunedClassifier):
     def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
         rows = X @ _row_basis(X)
         mean, variance = np.empty(len(X)), np.empty(len(X))
-        start = np.zeros(rows.shape[1])
+        start: Floats = np.zeros(rows.shape[1])
         for test in folds == np.unique(folds)[:, None]:
             # The mode is unique, so the last fold's saves steps and leaves no trace of its labels.
             mode = weight_mode(rows[~test], is_case[~test], start)

@@ -1,10 +1,10 @@
 """The mode and curvature of a posterior with a normal prior and a logistic likelihood."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import get_blas_funcs, get_lapack_funcs
+from scipy.linalg import blas, lapack
 from scipy.special import expit
 
 from beepwise.arrays import Bools, Floats
@@ -31,7 +31,7 @@ class Mode(NamedTuple):
 
 def kernel_mode(matrix: Floats, is_case: Bools, start: Floats) -> Mode:
     """Latent values are `matrix @ coef`. The factor is of I + S K S (Rasmussen and Williams, section 3.4)."""
-    precision = np.float32 if matrix.trace() < _FLOAT32_LIMIT else np.float64
+    precision: type[np.floating[Any]] = np.float32 if matrix.trace() < _FLOAT32_LIMIT else np.float64
 
     def newton_step(gradient: Floats, root: Floats) -> tuple[Floats, Floats]:
         system, scale = matrix.astype(precision), root.astype(precision)
@@ -97,7 +97,7 @@ def _residual_and_root_precision(latent: Floats, is_case: Bools) -> tuple[Floats
 
 def _factor_plus_identity(system: Floats) -> Floats:
     np.einsum("ii->i", system)[:] += 1
-    (potrf,) = get_lapack_funcs(("potrf",), (system,))
+    potrf = lapack.spotrf if system.dtype == np.float32 else lapack.dpotrf
     cholesky: Floats
     cholesky, failed = potrf(system, lower=True, overwrite_a=True, clean=False)
     if failed:
@@ -109,8 +109,10 @@ def _factor_plus_identity(system: Floats) -> Floats:
 
 
 def _solve(cholesky: Floats, target: Floats) -> Floats:
-    (trsv,) = get_blas_funcs(("trsv",), (cholesky,))
-    return np.asarray(trsv(cholesky, trsv(cholesky, target, lower=True), lower=True, trans=1), np.float64)
+    trsv = blas.strsv if cholesky.dtype == np.float32 else blas.dtrsv
+    halfway = trsv(cholesky, target, lower=True)
+    solution: Floats = trsv(cholesky, halfway, lower=True, trans=1).astype(np.float64)
+    return solution
 
 
 def rough_kernel_modes(matrix: Floats, is_case: Bools, training: Bools) -> Floats:
