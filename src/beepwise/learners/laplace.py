@@ -98,14 +98,13 @@ def _residual_and_root_precision(latent: Floats, is_case: Bools) -> tuple[Floats
 def _factor_plus_identity(system: Floats) -> Floats:
     np.einsum("ii->i", system)[:] += 1
     potrf = lapack.spotrf if system.dtype == np.float32 else lapack.dpotrf
-    cholesky: Floats
     cholesky, failed = potrf(system, lower=True, overwrite_a=True, clean=False)
     if failed:
         raise ValueError(
             f"The kernel's values are too large to solve with (up to {np.abs(system).max():.0e}). "
             "Lower its parameters."
         )
-    return cholesky
+    return np.asarray(cholesky)
 
 
 def _solve(cholesky: Floats, target: Floats) -> Floats:
