@@ -52,7 +52,7 @@ class RankedColumns(NamedTuple):
         return cls(codes, levels, distinct)
 
     def only(self, columns: Ints) -> Self:
-        return type(self)(*(array[columns] for array in self))
+        return self._make(array[columns] for array in self)
 
 
 class Growth(NamedTuple):

@@ -60,14 +60,15 @@ def _scan(
         bins[_unsigned(code)] = 0
         left_draws = left & _FIELD
         excess = float((left >> _BITS & _FIELD) * draws - left_draws * cases)
-        # Within a node, this is proportional to the fall in Gini impurity.
-        gain = excess * excess / float(left_draws * (draws - left_draws))
-        better = (gain > best) & (min(left, total - left) >= least)
-        best, cut = (gain if better else best), (code if better else cut)
+        balance = float(left_draws * (draws - left_draws))
+        # The gain is proportional to the fall in Gini impurity. Most cuts fail before the division.
+        if excess * excess > best * balance and min(left, total - left) >= least:
+            gain = excess * excess / balance
+            best, cut = max(gain, best), (code if gain > best else cut)
     return left, best, cut
 
 
-@compiled(_nrt=False)
+@compiled(inline="always")
 def _best_split(
     codes: Ints,
     distinct: Ints,
@@ -123,7 +124,7 @@ def _best_split(
     return best_column, best_cut
 
 
-@compiled(_nrt=False)
+@compiled(inline="always")
 def _part_sample(coded: Ints, cut: int, rows: Ints, tallies: Ints) -> tuple[int, int]:
     """Move the rows with codes up to `cut` to the front. Returns their tally, and the others' lowest code."""
     front, left, above = _unsigned(0), 0, MAX_ROWS
@@ -139,7 +140,7 @@ def _part_sample(coded: Ints, cut: int, rows: Ints, tallies: Ints) -> tuple[int,
     return left, above
 
 
-@compiled(_nrt=False)
+@compiled(inline="always")
 def _part_held_out(coded: Ints, levels: Floats, threshold: float, rows: Ints) -> int:
     """Move the rows with values up to `threshold` to the front, and count them."""
     front = 0
