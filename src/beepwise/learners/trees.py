@@ -52,7 +52,7 @@ class RankedColumns(NamedTuple):
         return cls(codes, levels, distinct)
 
     def only(self, columns: Ints) -> Self:
-        return self._make(array[columns] for array in self)
+        return type(self)(self.codes[columns], self.levels[columns], self.distinct[columns])
 
 
 class Growth(NamedTuple):
