@@ -6,7 +6,6 @@ It gets the filtered columns for free, and its imports and compilation are not t
 
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,10 +17,9 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import beepwise as bw
-from beepwise.study.pipeline import Pipeline
-from beepwise.study.plan import load_plan
+from beepwise.study.plan_file import load_plan
 from beepwise.study.study import Round, Study
-from beepwise.study.tree import Tree
+from beepwise.study.task import FoldTask
 
 TARGET = 50
 
@@ -47,9 +45,9 @@ def peer_seconds(file):
     study = Study(bw.read(file, covariates="age,sex"), load_plan("paper-best"))
     folds = []
     for fold in range(cpu_count()):
-        training = np.flatnonzero(study.folds(Round(fold // 5)) != fold % 5)
-        tree = Tree(study, training, study.is_case, (fold // 5, fold % 5))
-        filtered = tree.branch(replace(Pipeline.parse("paper-best"), selector=None))
+        tree, _ = FoldTask(Round(fold // 5), fold % 5, ()).tree(study)
+        training = tree.training
+        filtered = tree.branch("acc-v2", "corr0.9")
         folds.append(delayed(peer_fold)(filtered.values[training], study.is_case[training], tree.inner_folds))
     return np.mean(Parallel(cpu_count())(folds)) * 500 / cpu_count()
 

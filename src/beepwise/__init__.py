@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from beepwise.api.diaries import read as read
     from beepwise.api.diaries import simulate as simulate
     from beepwise.api.studies import demo as demo
+    from beepwise.api.studies import plan as plan
     from beepwise.api.studies import report as report
     from beepwise.api.studies import run as run
     from beepwise.diary.diary import Diary as Diary
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 # Each name is loaded on first use, so that `beepwise --help` need not wait for the numerical libraries.
 _HOMES = {
     "api.diaries": ("aggregate", "read", "simulate"),
-    "api.studies": ("demo", "report", "run"),
+    "api.studies": ("demo", "plan", "report", "run"),
     "diary.diary": ("Diary",),
     "errors": ("BeepwiseError",),
     "study.results": ("Results",),

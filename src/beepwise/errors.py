@@ -1,5 +1,8 @@
 """The errors that a user can put right. The command line prints them and exits with 2."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+
 
 class BeepwiseError(ValueError):
     """A mistake in what was asked. The message names the place, the value and the way out."""
@@ -15,3 +18,11 @@ class PlanError(BeepwiseError):
 
 class FolderError(BeepwiseError):
     """An output cannot be written where asked, or a folder is not what it should be."""
+
+
+def unknown_name(what: str, given: object, known: Iterable[str]) -> str:
+    """A sentence that refuses a name and offers the right ones."""
+    known = list(known)
+    nearest = get_close_matches(str(given), known, n=1)
+    guess = f' Did you mean "{nearest[0]}"?' if nearest else ""
+    return f'There is no {what} "{given}".{guess} Choose from: {", ".join(known) or "(none)"}.'

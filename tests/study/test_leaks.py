@@ -5,7 +5,7 @@ import pytest
 
 import beepwise as bw
 from beepwise.study.pipeline import Pipeline
-from beepwise.study.plan import load_plan
+from beepwise.study.plan_file import load_plan
 from beepwise.study.study import Study
 from beepwise.study.tree import Tree
 
@@ -15,14 +15,22 @@ TRAINING = np.arange(60)
 def fitted_on_training(diary, name):
     study = Study(diary, load_plan("paper-best").model_copy(update={"cutoff_rule": "training"}))
     tree, pipeline = Tree(study, TRAINING, study.is_case, (0, 0)), Pipeline.parse(name)
-    branch = tree.branch(pipeline)
-    model = tree.model(pipeline.model, branch)
+    branch, model = tree.fit(pipeline, for_cutoff=True)
     training = branch.values[TRAINING]
     fitted = [branch.names, training, model.setting_, model.inner_probability_, model.predict_proba(training)]
     return fitted, branch.values[len(TRAINING) :]
 
 
-@pytest.mark.parametrize("name", ["paper-best"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "paper-best",
+        "velo-v1/rfe/forest",
+        "acc-v2/pca/gp-radial",
+        "base-v1/corr0.8/lvq/neural-net",
+        "base-v2/mixed/logistic-stepwise",
+    ],
+)
 def test_held_out_people_change_nothing_that_is_fitted(name):
     # Two short days leave some people without a triple, so the median that fills gaps is tested too.
     diary = bw.read(bw.simulate(people=90, days=2, beeps=5, effect=2), covariates="age,sex")

@@ -1,5 +1,6 @@
 """The verbs that run a study and report on it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from beepwise.diary.trimming import first_days
 from beepwise.reporting.report import write_report
 from beepwise.study.executor import usable_jobs
 from beepwise.study.folder import Folder
-from beepwise.study.plan import load_plan
+from beepwise.study.plan_file import PlanSource, load_plan, plan_text
 from beepwise.study.results import Results
 from beepwise.study.runner import run_study
 from beepwise.study.study import Study
@@ -19,15 +20,23 @@ def run(
     diary: Any,
     *,
     out: str | Path,
-    plan: str = "paper-best",
+    plan: PlanSource = "paper-best",
     repeats: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    nested_choice: bool | None = None,
+    classifiers: Mapping[str, Any] | None = None,
     quiet: bool = False,
     **columns: Any,
 ) -> Results:
     """Cross-validate a plan's pipelines on a diary, and write the results folder with its report."""
-    chosen = load_plan(plan, repeats=repeats, seed=seed)
+    chosen = load_plan(
+        plan,
+        repeats=repeats,
+        seed=seed,
+        nested_choice=nested_choice,
+        classifiers=classifiers and dict(classifiers),
+    )
     jobs = usable_jobs(jobs)
     diary = as_diary(diary, columns, needs_outcome=True)
     diary = first_days(diary, diary.days or chosen.days)
@@ -35,6 +44,11 @@ def run(
     with shown_progress(quiet) as progress:
         run_study(study, Folder(Path(out)), jobs, progress)
     return report(out)
+
+
+def plan(name: str = "paper") -> str:
+    """A built-in plan as TOML text, to save and edit."""
+    return plan_text(name)
 
 
 def report(folder: str | Path) -> Results:

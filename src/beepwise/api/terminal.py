@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
-from beepwise.study.progress import Progress
+from beepwise.study.progress import Progress, duration
 
 
 class ShownProgress(Progress):
+    is_shown = True
+
     def __init__(self, bar: bars.Progress) -> None:
         self._bar = bar
 
@@ -27,9 +29,9 @@ class ShownProgress(Progress):
         total = task.total or 1
         # A log file gets no moving bar, so a long stage writes a line at each tenth.
         at_tenth = 10 * task.completed // total > 10 * (task.completed - done) // total
-        if not is_live and at_tenth and not task.finished and (task.elapsed or 0) > 10:
+        if not is_live and at_tenth and not task.finished and (task.elapsed or 0) > 30:
             left = (task.elapsed or 0) * (total / task.completed - 1)
-            self.say(f"{task.description}: {task.percentage:.0f}% done, about {left / 60:.1f} min left")
+            self.say(f"{task.description}: {task.percentage:.0f}% done, about {duration(left)} left")
 
 
 @contextmanager

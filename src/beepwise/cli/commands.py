@@ -94,7 +94,7 @@ def run(
 
     Args:
         file: The diary.
-        plan: paper-best.
+        plan: paper-best, paper-top3, paper, or your own PLAN.toml.
         repeats: How often to repeat the cross-validation. Default: the plan's.
         seed: The same seed gives the same results. Default: the plan's, which is 0 unless set.
     """
@@ -111,6 +111,16 @@ def report(folder: Path, /) -> None:
         folder: A results folder.
     """
     _show(bw.report(folder))
+
+
+@app.command(sort_key=6)
+def plan(name: str = "paper", /) -> None:
+    """Print a built-in plan, to save and edit.
+
+    Args:
+        name: paper-best, paper-top3 or paper.
+    """
+    print(bw.plan(name), end="")
 
 
 def _show(results: "bw.Results") -> None:

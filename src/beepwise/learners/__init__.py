@@ -1,7 +1,33 @@
-"""Filters, selectors and classifiers, as scikit-learn estimators."""
+"""Filters, selectors, components and classifiers, as scikit-learn estimators."""
 
+from beepwise.learners.components import BoxCoxPCA
 from beepwise.learners.filters import CorrelationFilter, NearConstantFilter
+from beepwise.learners.forest import RandomForest
+from beepwise.learners.gaussian_process import LinearGP, PolynomialGP, RadialGP
+from beepwise.learners.logistic import Logistic, RidgeLogistic
+from beepwise.learners.lvq import LVQImportance
+from beepwise.learners.network import NeuralNet
 from beepwise.learners.relieff import ReliefF
+from beepwise.learners.rfe import RFE
+from beepwise.learners.stepwise import StepwiseLogistic
 from beepwise.learners.svm import LinearSVM, PolynomialSVM, RadialSVM
 
-__all__ = ["CorrelationFilter", "LinearSVM", "NearConstantFilter", "PolynomialSVM", "RadialSVM", "ReliefF"]
+__all__ = [
+    "RFE",
+    "BoxCoxPCA",
+    "CorrelationFilter",
+    "LVQImportance",
+    "LinearGP",
+    "LinearSVM",
+    "Logistic",
+    "NearConstantFilter",
+    "NeuralNet",
+    "PolynomialGP",
+    "PolynomialSVM",
+    "RadialGP",
+    "RadialSVM",
+    "RandomForest",
+    "ReliefF",
+    "RidgeLogistic",
+    "StepwiseLogistic",
+]

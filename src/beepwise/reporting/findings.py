@@ -14,6 +14,11 @@ def findings(summary: dict[str, Any]) -> list[str]:
     sentences += [
         f"{count} rows left out: {why}." for why, count in summary["reading"]["rows_left_out"].items()
     ]
+    sentences += [
+        f"{f['pipeline']}: {f['fits']} fits failed ({f['reason']})." for f in summary["failures"][:5]
+    ]
+    if top["auc"] is None:
+        return sentences
     sentences.append(
         f"{top['pipeline']}: AUC {top['auc']:.3f} "
         f"(95% interval {top['auc_low']:.3f} to {top['auc_high']:.3f}), "

@@ -1,26 +1,51 @@
-"""The steps and models that a pipeline can name."""
+"""The tables, steps and models that a pipeline can name."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from beepwise.learners.filters import CorrelationFilter, NearConstantFilter
-from beepwise.learners.relieff import ReliefF
-from beepwise.learners.svm import LinearSVM, PolynomialSVM, RadialSVM
+from beepwise import learners
+from beepwise.measures.quantiles import RULES, SERIES_SETS
 
+TABLES = [f"{series}-{rule}" for series in SERIES_SETS for rule in RULES]
 NEAR_CONSTANT = "near-constant"
 CORRELATION = re.compile(r"corr(0\.\d*[1-9])")
-SELECTORS: dict[str, Any] = {"relieff": ReliefF}
-MODELS: dict[str, Any] = {"svm-radial": RadialSVM, "svm-polynomial": PolynomialSVM, "svm-linear": LinearSVM}
+SELECTORS: dict[str, Callable[..., Any]] = {
+    "relieff": learners.ReliefF,
+    "rfe": learners.RFE,
+    "lvq": learners.LVQImportance,
+    "pca": learners.BoxCoxPCA,
+    "mixed": partial(learners.BoxCoxPCA, keep_columns=True),
+}
+MODELS: dict[str, Callable[..., Any]] = {
+    "svm-radial": learners.RadialSVM,
+    "svm-polynomial": learners.PolynomialSVM,
+    "svm-linear": learners.LinearSVM,
+    "gp-radial": learners.RadialGP,
+    "gp-polynomial": learners.PolynomialGP,
+    "gp-linear": learners.LinearGP,
+    "forest": learners.RandomForest,
+    "neural-net": learners.NeuralNet,
+    "logistic": learners.Logistic,
+    "logistic-stepwise": learners.StepwiseLogistic,
+    "ridge": learners.RidgeLogistic,
+}
+LEARNERS = SELECTORS | MODELS
+# The study sets the folds and the seed, and the name decides between `pca` and `mixed`.
+NOT_SETTINGS = ("cv", "random_state", "keep_columns")
 
 
-def build(name: str, settings: Mapping[str, Any], seed: int) -> Any:
+def default_settings(name: str) -> dict[str, Any]:
+    """What a plan may set for a selector or model, with the values that hold otherwise."""
+    parameters = LEARNERS[name]().get_params()
+    return {k: list(v) if isinstance(v, tuple) else v for k, v in parameters.items() if k not in NOT_SETTINGS}
+
+
+def build(name: str, settings: dict[str, Any]) -> Any:
     """The unfitted estimator of that name."""
     if name == NEAR_CONSTANT:
-        return NearConstantFilter()
+        return learners.NearConstantFilter()
     if threshold := CORRELATION.fullmatch(name):
-        return CorrelationFilter(threshold=float(threshold[1]))
-    estimator = (SELECTORS | MODELS)[name](**settings)
-    if hasattr(estimator, "random_state"):
-        estimator.random_state = seed
-    return estimator
+        return learners.CorrelationFilter(threshold=float(threshold[1]))
+    return LEARNERS[name](**settings)

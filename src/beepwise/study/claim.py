@@ -23,7 +23,7 @@ def versions() -> dict[str, str]:
 def claim(folder: Folder, study: Study) -> None:
     settings: dict[str, Any] = {
         "format": FORMAT,
-        "plan": study.plan.model_dump(exclude_none=True),
+        "plan": study.plan.model_dump(exclude_none=True) | {"settings": study.plan.full_settings()},
         "data": {"sha256": fingerprint(study.diary)},
         "versions": versions(),
     }

@@ -5,6 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
@@ -12,10 +13,11 @@ from threadpoolctl import threadpool_limits
 
 from beepwise.errors import PlanError
 from beepwise.study.study import Study
-from beepwise.study.task import Fits, Task, run_task
+from beepwise.study.task import Task
 
-Executor = Callable[[Iterable[Task]], Iterator[tuple[Task, Fits]]]
-"""Takes tasks, and gives each back with its fits as it finishes."""
+Result = dict[str, Any]
+Executor = Callable[[Iterable[Task]], Iterator[tuple[Task, Result]]]
+"""Takes tasks, and gives each back with its result as it finishes."""
 
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
@@ -35,7 +37,7 @@ def usable_jobs(jobs: int | None) -> int:
 def local_executor(study: Study, jobs: int) -> Iterator[Executor]:
     with threadpool_limits(1):
         if jobs == 1:
-            yield lambda tasks: ((task, run_task(study, task)) for task in tasks)
+            yield lambda tasks: ((task, task.run(study)) for task in tasks)
             return
         pool = ProcessPoolExecutor(jobs, initializer=_receive, initargs=(study,), env=ONE_THREAD)
         try:
@@ -45,10 +47,10 @@ def local_executor(study: Study, jobs: int) -> Iterator[Executor]:
 
 
 def _in_turn(
-    submit: Callable[[Task], Future[Fits]], window: int, tasks: Iterable[Task]
-) -> Iterator[tuple[Task, Fits]]:
+    submit: Callable[[Task], Future[Result]], window: int, tasks: Iterable[Task]
+) -> Iterator[tuple[Task, Result]]:
     waiting = iter(tasks)
-    running: dict[Future[Fits], Task] = {}
+    running: dict[Future[Result], Task] = {}
     while True:
         running |= {submit(task): task for task in islice(waiting, window - len(running))}
         if not running:
@@ -62,5 +64,5 @@ def _receive(study: Study) -> None:
     _study = study
 
 
-def _run(task: Task) -> Fits:
-    return run_task(_study, task)
+def _run(task: Task) -> Result:
+    return task.run(_study)

@@ -6,22 +6,23 @@ import json
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from beepwise.files import replacing
-from beepwise.study.task import Fits, Task
+from beepwise.study.task import Task
 
 
 @dataclass(frozen=True)
 class Pieces:
     folder: Path
 
-    def save(self, task: Task, fits: Fits) -> None:
+    def save(self, task: Task, result: dict[str, Any]) -> None:
         with replacing(self._path(task)) as draft:
-            draft.write_bytes(gzip.compress(json.dumps(fits).encode(), compresslevel=1, mtime=0))
+            draft.write_bytes(gzip.compress(json.dumps(result).encode(), compresslevel=1, mtime=0))
 
-    def load(self, task: Task) -> Fits:
-        fits: Fits = json.loads(gzip.decompress(self._path(task).read_bytes()))
-        return fits
+    def load(self, task: Task) -> dict[str, Any]:
+        result: dict[str, Any] = json.loads(gzip.decompress(self._path(task).read_bytes()))
+        return result
 
     def has(self, task: Task) -> bool:
         """Whether the task's piece is there and whole; gzip's checksum gives a damaged one away."""
@@ -32,5 +33,5 @@ class Pieces:
         return True
 
     def _path(self, task: Task) -> Path:
-        key = json.dumps([task.round, task.fold, [pipeline.recipe for pipeline in task.pipelines]])
+        key = json.dumps(task.key)
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:24]}.json.gz"

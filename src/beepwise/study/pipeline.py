@@ -1,8 +1,13 @@
 """A pipeline: a table of features, the steps that narrow it, and a model."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
+from beepwise.errors import PlanError, unknown_name
+from beepwise.study.catalogue import CORRELATION, MODELS, SELECTORS, TABLES
+
 NAMED = {"paper-best": "acc-v2/corr0.9/relieff/svm-radial"}
+NAME_OF_RECIPE = {recipe: name for name, recipe in NAMED.items()}
 
 
 @dataclass(frozen=True)
@@ -22,11 +27,25 @@ class Pipeline:
 
     @property
     def name(self) -> str:
-        return next((name for name, recipe in NAMED.items() if recipe == self.recipe), self.recipe)
+        return NAME_OF_RECIPE.get(self.recipe, self.recipe)
 
     @classmethod
     def parse(cls, name: str) -> "Pipeline":
         """From a name such as `paper-best` or `acc-v2/pca/gp-radial`."""
+        if "/" not in NAMED.get(name, name):
+            raise PlanError(unknown_name("pipeline", name, [*NAMED, "or TABLE/[FILTER/][SELECTOR/]MODEL"]))
         table, *steps, model = NAMED.get(name, name).split("/")
         filter = steps.pop(0) if steps and steps[0].startswith("corr") else None
+        if len(steps) > 1:
+            raise PlanError(f'"{name}" is not TABLE/[FILTER/][SELECTOR/]MODEL, in that order.')
         return cls(table, filter, steps[0] if steps else None, model)
+
+    def check(self, own_models: Collection[str] = ()) -> None:
+        if self.table not in TABLES:
+            raise PlanError(unknown_name("table", self.table, TABLES))
+        if self.filter is not None and not CORRELATION.fullmatch(self.filter):
+            raise PlanError(f'There is no filter "{self.filter}". Give none, or a limit such as corr0.9.')
+        if self.selector is not None and self.selector not in SELECTORS:
+            raise PlanError(unknown_name("selector", self.selector, ["none", *SELECTORS]))
+        if self.model not in MODELS and self.model not in own_models:
+            raise PlanError(unknown_name("model", self.model, [*MODELS, *own_models]))

@@ -1,38 +1,95 @@
 """A plan: which pipelines to run, and how to validate them."""
 
-import tomllib
-from importlib.resources import files
-from typing import Any, Literal
+from functools import cached_property
+from itertools import product
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from beepwise.errors import PlanError
+from beepwise.learners.foreign import ForeignClassifier
+from beepwise.study import catalogue
 from beepwise.study.pipeline import Pipeline
+
+Names = Annotated[list[str], Field(min_length=1)]
+
+
+class Grid(BaseModel):
+    """Every combination of the choices."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+    tables: Names
+    filters: Names = ["none"]
+    selectors: Names = ["none"]
+    models: Names
+
+    def pipelines(self) -> list[Pipeline]:
+        filters, selectors = (
+            [None if n == "none" else n for n in ns] for ns in (self.filters, self.selectors)
+        )
+        return [Pipeline(*choices) for choices in product(self.tables, filters, selectors, self.models)]
 
 
 class Plan(BaseModel):
+    """The keys of a plan file, which docs/plans.md explains."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
     name: str = "custom"
     days: PositiveInt | Literal["all"] = "all"
     cutoff_rule: Literal["holdout", "training"] = "training"
-    outer_folds: int = Field(5, ge=2)
-    inner_folds: int = Field(10, ge=2)
-    repeats: PositiveInt = 10
-    seed: int = Field(0, ge=0)
-    headline: str
+    outer_folds: int = Field(5, ge=2, le=100)
+    inner_folds: int = Field(10, ge=2, le=100)
+    repeats: int = Field(10, ge=1, le=10_000)
+    seed: int = Field(0, ge=0, lt=2**63)
+    headline: str | None = None
+    nested_choice: bool = False
+    finalists: PositiveInt | None = None
+    rankings: str = "acc-v2"
     pipelines: list[str] = []
+    grid: list[Grid] = []
     settings: dict[str, dict[str, Any]] = {}
+    classifiers: dict[str, Any] = Field({}, exclude=True)
 
+    @cached_property
+    def named(self) -> list[Pipeline]:
+        """The pipelines named one by one, the headline first. They run in every repeat."""
+        names = [self.headline, *self.pipelines] if self.headline else self.pipelines
+        return list(dict.fromkeys(map(Pipeline.parse, names)))
+
+    @cached_property
     def all_pipelines(self) -> list[Pipeline]:
-        return [Pipeline.parse(name) for name in self.pipelines]
+        return list(dict.fromkeys([*self.named, *(each for grid in self.grid for each in grid.pipelines())]))
 
+    @property
+    def screens(self) -> bool:
+        """Whether only the best of the first repeat go on."""
+        return self.finalists is not None and len(self.all_pipelines) > self.finalists
 
-def load_plan(name: str, **changes: Any) -> Plan:
-    source = files(__package__) / "plans" / f"{name}.toml"
-    if not source.is_file():
-        raise PlanError(f'There is no plan "{name}".')
-    try:
-        return Plan(**tomllib.loads(source.read_text()) | {k: v for k, v in changes.items() if v is not None})
-    except ValidationError as error:
-        raise PlanError("; ".join(f"{e['loc'][0]}: {e['msg']}" for e in error.errors())) from None
+    @property
+    def chooses(self) -> bool:
+        """Whether the headline is the score of choosing among the pipelines inside each training fold."""
+        return len(self.all_pipelines) > 1 and (self.nested_choice or self.headline is None)
+
+    @property
+    def choice_repeats(self) -> int:
+        return 1 if self.screens else self.repeats
+
+    def full_settings(self) -> dict[str, dict[str, Any]]:
+        """Every setting of the selectors and models in use, defaults included."""
+        used = {name for each in self.all_pipelines for name in (each.selector, each.model)}
+        defaults = {name: catalogue.default_settings(name) for name in catalogue.LEARNERS if name in used}
+        merged = {
+            name: defaults.get(name, {}) | self.settings.get(name, {}) for name in defaults | self.settings
+        }
+        return {name: settings for name, settings in merged.items() if settings}
+
+    def build(self, name: str, seed: int) -> Any:
+        """The unfitted estimator for a step or a model."""
+        settings = self.settings.get(name, {})
+        if name in self.classifiers:
+            return ForeignClassifier(self.classifiers[name], settings, random_state=seed)
+        estimator = catalogue.build(name, settings)
+        if hasattr(estimator, "random_state"):
+            estimator.random_state = seed
+        return estimator

@@ -4,6 +4,8 @@
 class Progress:
     """Says nothing. Subclasses show the news."""
 
+    is_shown = False
+
     def say(self, text: str) -> None:
         pass
 
@@ -12,3 +14,9 @@ class Progress:
 
     def advance(self, done: int) -> None:
         pass
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{max(5, round(seconds / 5) * 5)} seconds"
+    return f"{seconds / 60:.0f} minutes" if seconds < 6000 else f"{seconds / 3600:.1f} hours"

@@ -2,7 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from beepwise.arrays import Bools, Ints
 from beepwise.diary.diary import Diary
 from beepwise.errors import DiaryError
 from beepwise.learners.folds import stratified_folds
+from beepwise.measures.tables import feature_table
 from beepwise.study.plan import Plan
 from beepwise.validation.intervals import Sample
 
@@ -22,6 +23,13 @@ class Round(NamedTuple):
     """One cross-validation of the people."""
 
     repeat: int
+    within: int | None = None
+    """An outer fold: only its training people take part, in order to choose a pipeline for it."""
+
+    @property
+    def classifies(self) -> bool:
+        """Whether the round needs cut-offs as well as probabilities."""
+        return self.within is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +75,24 @@ class Study:
         return stratified_folds(is_case[rows], count, np.random.default_rng(self.seed(*place)), family)
 
     def folds(self, round: Round) -> Ints:
-        """Each person's outer fold."""
-        everyone = np.arange(len(self.diary))
-        return self.divide(everyone, self.is_case, self.plan.outer_folds, "outer", round.repeat)
+        """Each person's fold, or -1 for those who take no part in the round."""
+        return _folds(self, round)
+
+    def _draw_folds(self, round: Round) -> Ints:
+        count = self.plan.outer_folds
+        folds = self.divide(np.arange(len(self.diary)), self.is_case, count, "outer", round.repeat)
+        if round.within is not None:
+            training = np.flatnonzero(folds != round.within)
+            folds[:] = -1
+            folds[training] = self.divide(training, self.is_case, count, "choice", round.repeat, round.within)
+        return folds
+
+    def table(self, name: str) -> pd.DataFrame:
+        if name not in self.tables:
+            # Sorted names make every tie between columns independent of the order of the items.
+            self.tables[name] = feature_table(self.diary, *name.split("-")).sort_index(axis=1).copy()
+        return self.tables[name]
+
+
+# Every pipeline and fold of a round asks for the same folds, and dividing families is slow.
+_folds = lru_cache(maxsize=8)(Study._draw_folds)

@@ -1,55 +1,100 @@
-"""A task: some pipelines on one fold. It is a pure function of the study, wherever it runs."""
+"""Tasks: pure functions of the study, with JSON data as their result, wherever they run."""
 
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, Protocol, TypedDict
 
 import numpy as np
 
+from beepwise.arrays import Ints
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.study import Round, Study
 from beepwise.study.tree import Tree
 from beepwise.validation.cutoffs import classify_by_other_half, closest_top_left
 
 
-class Task(NamedTuple):
-    round: Round
-    fold: int
-    pipelines: tuple[Pipeline, ...]
+class Task(Protocol):
+    @property
+    def key(self) -> list[Any]:
+        """JSON data that tell this task from all others of the study."""
+
+    @property
+    def size(self) -> int:
+        """Its share of a progress bar."""
+
+    def run(self, study: Study) -> dict[str, Any]: ...
 
 
 class Fit(TypedDict, total=False):
-    """What one pipeline did on one fold, as JSON data. People are in the diary's order."""
+    """What one pipeline did on one fold. People are in the diary's order."""
 
     probability: list[float]
     predicted_case: list[bool]
     columns: list[str]
-    setting: dict[str, float]
+    without_box_cox: list[str]
+    setting: str
     remarks: list[str]
     failure: str
 
 
-Fits = dict[str, Fit]
+class FoldTask(NamedTuple):
+    """Fit some pipelines without one fold, and test them on it."""
+
+    round: Round
+    fold: int
+    pipelines: tuple[Pipeline, ...]
+
+    @property
+    def key(self) -> list[Any]:
+        return [self.round, self.fold, [pipeline.recipe for pipeline in self.pipelines]]
+
+    @property
+    def size(self) -> int:
+        return len(self.pipelines)
+
+    def tree(self, study: Study) -> tuple[Tree, Ints]:
+        """The tree of the training people, and the held-out people."""
+        folds = study.folds(self.round)
+        training = np.flatnonzero((folds != self.fold) & (folds >= 0))
+        place = (self.round.repeat, self.round.within, self.fold)
+        return Tree(study, training, study.is_case, place), np.flatnonzero(folds == self.fold)
+
+    def run(self, study: Study) -> dict[str, Fit]:
+        tree, held_out = self.tree(study)
+        fits = {}
+        for pipeline in self.pipelines:
+            try:
+                fits[pipeline.name] = self._test(tree, pipeline, held_out)
+            except Exception as error:
+                fits[pipeline.name] = Fit(failure=reason(error))
+        return fits
+
+    def _test(self, tree: Tree, pipeline: Pipeline, held_out: Ints) -> Fit:
+        rule = tree.study.plan.cutoff_rule if self.round.classifies else None
+        branch, model = tree.fit(pipeline, for_cutoff=rule == "training")
+        probability = model.predict_proba(branch.values[held_out])[:, 1]
+        if not np.isfinite(probability).all():
+            raise FloatingPointError("the model gave a probability that is not a number")
+        if rule is None:
+            return Fit(probability=probability.tolist())
+        if rule == "holdout":
+            half = tree.study.divide(held_out, tree.is_case, 2, *tree.place, "halves")
+            predicted = classify_by_other_half(probability, tree.is_case[held_out], half)
+        else:
+            assert model.inner_probability_ is not None
+            predicted = probability >= closest_top_left(model.inner_probability_, tree.is_case[tree.training])
+        fit = Fit(
+            probability=probability.tolist(),
+            predicted_case=predicted.tolist(),
+            setting=", ".join(f"{name}={value}" for name, value in model.setting_.items()),
+            remarks=[*branch.remarks, *(f"{pipeline.model}: {remark}" for remark in model.remarks_)],
+            columns=list(branch.names),
+        )
+        if hasattr(branch.last_step, "skipped_"):
+            source = tree.branch(pipeline.table, *pipeline.steps[:-1])
+            fit["without_box_cox"] = [source.names[i] for i in np.flatnonzero(branch.last_step.skipped_)]
+        return fit
 
 
-def run_task(study: Study, task: Task) -> Fits:
-    held_out = study.folds(task.round) == task.fold
-    tree = Tree(study, np.flatnonzero(~held_out), study.is_case, (task.round.repeat, task.fold))
-    return {pipeline.name: _test(tree, pipeline, np.flatnonzero(held_out)) for pipeline in task.pipelines}
-
-
-def _test(tree: Tree, pipeline: Pipeline, held_out: np.ndarray) -> Fit:
-    branch = tree.branch(pipeline)
-    model = tree.model(pipeline.model, branch)
-    probability = model.predict_proba(branch.values[held_out])[:, 1]
-    if tree.study.plan.cutoff_rule == "holdout":
-        half = tree.study.divide(held_out, tree.is_case, 2, *tree.place, "halves")
-        predicted = classify_by_other_half(probability, tree.is_case[held_out], half)
-    else:
-        assert model.inner_probability_ is not None
-        predicted = probability >= closest_top_left(model.inner_probability_, tree.is_case[tree.training])
-    return Fit(
-        probability=probability.tolist(),
-        predicted_case=predicted.tolist(),
-        columns=list(branch.names),
-        setting=model.setting_,
-        remarks=[*branch.remarks, *(f"{pipeline.model}: {remark}" for remark in model.remarks_)],
-    )
+def reason(error: Exception) -> str:
+    # Later lines tend to hold a traceback or the data themselves, and reasons are shown in the report.
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line[:200]}"

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from sklearn.utils.validation import has_fit_parameter
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.classifier import TunedClassifier
-from beepwise.measures.tables import feature_table
-from beepwise.study.catalogue import NEAR_CONSTANT, build
+from beepwise.study.catalogue import NEAR_CONSTANT
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.study import Study
 
@@ -25,6 +25,7 @@ class Branch:
     """What made the columns. Two branches with the same origin and names hold the same values."""
     names: tuple[str, ...]
     values: Floats
+    last_step: Any = None
     remarks: tuple[str, ...] = ()
 
 
@@ -35,53 +36,62 @@ class Tree:
 
     @cached_property
     def inner_folds(self) -> Ints:
-        return self.study.divide(
-            self.training, self.is_case, self.study.plan.inner_folds, *self.place, "inner"
-        )
+        count = self.study.plan.inner_folds
+        return self.study.divide(self.training, self.is_case, count, *self.place, "inner")
 
-    def branch(self, pipeline: Pipeline) -> Branch:
-        """The columns that reach the pipeline's model."""
-        branch = self._once(self._root, pipeline.table)
-        for step in (NEAR_CONSTANT, *pipeline.steps):
+    def branch(self, table: str, *steps: str) -> Branch:
+        """The columns that are left of a table after the near-constant filter and these steps."""
+        branch = self._once(self._root, table)
+        for step in (NEAR_CONSTANT, *steps):
             grown = self._once(self._grow, step, branch)
             branch = replace(grown, remarks=branch.remarks + grown.remarks)
         return branch
 
-    def model(self, name: str, branch: Branch) -> TunedClassifier:
-        return self._once(self._fit, name, branch)
+    def fit(self, pipeline: Pipeline, *, for_cutoff: bool) -> tuple[Branch, TunedClassifier]:
+        """With `for_cutoff`, even a model with nothing to tune gets its inner probabilities."""
+        branch = self.branch(pipeline.table, *pipeline.steps)
+        return branch, self._once(self._fit, pipeline.model, branch, for_cutoff)
 
-    def _once(self, make: Callable[..., Node], name: str, *source: Branch) -> Node:
-        key = (name, *((branch.origin, branch.names) for branch in source))
+    def _once(self, make: Callable[..., Node], *arguments: Any) -> Node:
+        key = tuple((each.origin, each.names) if isinstance(each, Branch) else each for each in arguments)
         if key not in self._nodes:
-            self._nodes[key] = make(name, *source)
-        node: Node = self._nodes[key]
+            try:
+                self._nodes[key] = make(*arguments)
+            except Exception as error:  # Kept, so that the pipelines that share the step do not retry it.
+                self._nodes[key] = error
+        node: Node | Exception = self._nodes[key]
+        if isinstance(node, Exception):
+            raise node
         return node
 
     def _root(self, name: str) -> Branch:
-        if name not in self.study.tables:
-            # Sorted names make every tie between columns independent of the order of the items.
-            self.study.tables[name] = (
-                feature_table(self.study.diary, *name.split("-")).sort_index(axis=1).copy()
-            )
-        table = self.study.tables[name]
+        table = self.study.table(name)
         values = np.array(table, dtype=float, order="C")
-        for column in values.T[:] if np.isnan(values).any() else ():
-            if (gaps := np.isnan(column)).any():
-                known = column[self.training][~gaps[self.training]]
-                column[gaps] = np.median(known) if len(known) else 0.0
+        for index in np.flatnonzero(np.isnan(values).any(axis=0)):
+            column = values[:, index]
+            known = column[self.training][~np.isnan(column[self.training])]
+            column[np.isnan(column)] = np.median(known) if len(known) else 0.0
         return Branch((name,), tuple(table.columns.tolist()), values)
 
     def _build(self, name: str) -> Any:
-        return build(name, self.study.plan.settings.get(name, {}), self.study.seed(*self.place, name))
+        return self.study.plan.build(name, self.study.seed(*self.place, name))
 
     def _grow(self, name: str, source: Branch) -> Branch:
-        step = self._build(name).fit(source.values[self.training], self.is_case[self.training])
+        step = self._build(name)
+        folds = {"folds": self.inner_folds} if has_fit_parameter(step, "folds") else {}
+        step.fit(source.values[self.training], self.is_case[self.training], **folds)
         remarks = tuple(f"{name}: {remark}" for remark in step.remarks_)
-        kept = np.flatnonzero(step.support_)
-        return Branch(source.origin, tuple(source.names[i] for i in kept), source.values[:, kept], remarks)
+        if hasattr(step, "support_"):
+            kept = np.flatnonzero(step.support_)
+            return Branch(
+                source.origin, tuple(source.names[i] for i in kept), source.values[:, kept], step, remarks
+            )
+        names = tuple(step.get_feature_names_out(source.names))
+        return Branch(
+            (source.origin, source.names, name), names, step.transform(source.values), step, remarks
+        )
 
-    def _fit(self, name: str, source: Branch) -> TunedClassifier:
+    def _fit(self, name: str, source: Branch, for_cutoff: bool) -> TunedClassifier:
         model: TunedClassifier = self._build(name)
-        wants_folds = model.needs_folds(len(source.names)) or self.study.plan.cutoff_rule == "training"
-        folds = self.inner_folds if wants_folds else None
+        folds = self.inner_folds if for_cutoff or model.needs_folds(len(source.names)) else None
         return model.fit(source.values[self.training], self.is_case[self.training], folds)

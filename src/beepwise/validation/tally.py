@@ -35,5 +35,10 @@ class Tally:
     def mean(self, metric: str) -> float:
         return float(np.mean(self.by_repeat[metric]))
 
-    def auc(self) -> Estimate:
-        return self.sample.auc(self.mean("auc"), self.placements)
+    def estimates(self) -> dict[str, Estimate]:
+        """Each metric's mean over the repeats, with its interval."""
+        if not self.repeats:
+            return dict.fromkeys(METRICS, Estimate(np.nan, np.nan, np.nan))
+        return {"auc": self.sample.auc(self.mean("auc"), self.placements)} | {
+            metric: Estimate(self.mean(metric), np.nan, np.nan) for metric in METRICS[1:]
+        }

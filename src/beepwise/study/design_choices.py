@@ -1,0 +1,45 @@
+"""How the AUC varies with each choice in a pipeline's design."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+CHOICES = ("series", "rule", "filter", "selector", "model")
+TOP = 20
+
+
+def by_design_choice(leaderboard: pd.DataFrame, score: str) -> list[dict[str, Any]]:
+    """One row for each option of each choice that varies.
+
+    A grid need not be balanced (the paper runs `mixed` with forests alone), so `adjusted_auc` holds the
+    other choices constant, by an additive least-squares fit.
+    """
+    rows = leaderboard.dropna(subset=[score, *CHOICES])
+    choices = [choice for choice in CHOICES if rows[choice].nunique() > 1]
+    if not choices:
+        return []
+    auc = rows[score].astype(float)
+    design = pd.concat({choice: pd.get_dummies(rows[choice], dtype=float) for choice in choices}, axis=1)
+    design -= design.mean()
+    effects = design * np.linalg.lstsq(design, auc - auc.mean(), rcond=1e-9)[0]
+    is_top = auc.rank(ascending=False, method="first") <= TOP
+    found = []
+    for choice in choices:
+        adjusted = effects[[choice]].sum(axis=1) + auc.mean()
+        for option in sorted(rows[choice].unique()):
+            among = rows[choice] == option
+            found.append(
+                {
+                    "choice": choice,
+                    "option": option,
+                    "pipelines": int(among.sum()),
+                    "mean_auc": auc[among].mean(),
+                    "adjusted_auc": adjusted[among].mean(),
+                    "lower_quartile": auc[among].quantile(0.25),
+                    "upper_quartile": auc[among].quantile(0.75),
+                    "best_auc": auc[among].max(),
+                    "in_top_20": int(is_top[among].sum()),
+                }
+            )
+    return found

@@ -1,0 +1,59 @@
+"""summary.json: everything that the report shows, as plain data about groups."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from beepwise.study.claim import versions
+from beepwise.study.design_choices import by_design_choice
+from beepwise.study.folder import FORMAT
+from beepwise.study.leaderboard import headline_name
+from beepwise.study.record import Record
+from beepwise.study.study import Round, Study
+from beepwise.study.task import FoldTask
+
+DETAILED = 20
+
+
+def summarise(study: Study, records: dict[str, Record], board: pd.DataFrame) -> dict[str, Any]:
+    plan, diary, headline = study.plan, study.diary, headline_name(study.plan)
+    leading = [headline, *(each.name for each in plan.named), *board["pipeline"].head(DETAILED)]
+    return {
+        "format": FORMAT,
+        "simulated": diary.simulated,
+        "people": len(diary),
+        "cases": int(study.is_case.sum()),
+        "controls": int((~study.is_case).sum()),
+        "headline": board[board["pipeline"] == headline].iloc[0].dropna().to_dict()
+        | _no_score(records[headline]),
+        "labels": diary.labels,
+        "items": diary.items,
+        "covariates": list(diary.covariates),
+        "reading": diary.reading,
+        "plan": plan.model_dump() | {"settings": plan.full_settings()},
+        "pipelines": len(plan.all_pipelines),
+        "recipes": {each.name: each.recipe for each in plan.all_pipelines if each.name in leading},
+        "versions": versions(),
+        "folds": _fold_sizes(study),
+        "details": {name: records[name].details() for name in leading if records[name].tally.repeats},
+        "failures": [
+            {"pipeline": name, "reason": reason, "fits": count}
+            for name, record in records.items()
+            for reason, count in record.failures.items()
+        ],
+        "design_choices": by_design_choice(board, "first_repeat_auc" if plan.screens else "auc"),
+    }
+
+
+def _no_score(record: Record) -> dict[str, None]:
+    return {} if record.tally.repeats else dict.fromkeys(["auc", "auc_low", "auc_high"])
+
+
+def _fold_sizes(study: Study) -> dict[str, int]:
+    """Where classes are small, there are fewer inner folds and the halves of a held-out fold are noisy."""
+    splits = [FoldTask(Round(0), fold, ()).tree(study) for fold in range(study.plan.outer_folds)]
+    return {
+        "fewest_inner": min(int(tree.inner_folds.max()) + 1 for tree, _ in splits),
+        "smallest_half": min(int(np.bincount(study.is_case[held_out]).min()) // 2 for _, held_out in splits),
+    }
