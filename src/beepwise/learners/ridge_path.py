@@ -14,11 +14,11 @@ _SAFE_SHIFT = 1.5  # A Newton step that moves no margin further than this always
 def held_out_log_odds(X: Floats, is_case: Bools, folds: Ints, penalties: list[float]) -> Floats:
     """Penalties by rows: each row's log-odds from the fit without its fold. Falling penalties are fastest."""
     if X.shape[1] > len(X):
-        X = np.linalg.qr(X.T, mode="r").T  # A rotation, which the penalty does not see.
+        X = np.asarray(np.linalg.qr(X.T, mode="r")).T  # A rotation, which the penalty does not see.
     design = signed_design(X, is_case)
     labels, fold_of_row = np.unique(folds, return_inverse=True)
     trains = (folds != labels[:, None]).astype(float)
-    weights = np.zeros((len(labels), design.shape[1]))
+    weights: Floats = np.zeros((len(labels), design.shape[1]))
     scores = np.empty((len(penalties), len(X)))
     for index, penalty in enumerate(penalties):
         weights = _descend(design, trains, penalty, weights)
@@ -31,7 +31,7 @@ def _descend(design: Floats, trains: Floats, penalty: float, weights: Floats) ->
     penalties = column_penalties(design.shape[1], penalty)
     margins = weights @ design.T
     direction, last_descent = np.zeros_like(weights), np.zeros_like(weights)
-    last_gain = np.ones(len(weights))
+    last_gain: Floats = np.ones(len(weights))
     for step in range(_MAX_STEPS):
         errors = trains / (1 + np.exp(np.minimum(margins, 500)))
         curvature = errors - errors * errors
