@@ -106,8 +106,12 @@ def _search(days: _Days) -> dict[str, float]:
     """Search over log((beep + day) / beep) and log(total / (beep + day)), where 0 is a variance of zero."""
     people = days.person[-1] + 1
     identified = np.array([people < len(days.person) < days.answers.sum(), people > 1])
+
+    def deviance(log_ratios: Floats, /) -> tuple[float, Floats]:
+        return _profile(log_ratios, days)[:2]
+
     best = minimize(
-        lambda log_ratios: _profile(log_ratios, days)[:2],
+        deviance,
         identified * np.array([0.25, 0.5]),
         jac=True,
         method="L-BFGS-B",
