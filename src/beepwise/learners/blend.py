@@ -1,46 +1,119 @@
-"""A ridge regression and a forest, averaged."""
+"""A block-wise ridge and a forest, averaged."""
 
+import re
 from math import isqrt
-from typing import Any
+from numbers import Real
+from typing import Any, ClassVar
 
 import numpy as np
+from scipy.special import logit
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners.block_ridge import block_ridge
 from beepwise.learners.classifier import Setting, TunedClassifier
-from beepwise.learners.newton import minimise, signed_design
-from beepwise.learners.ridge_path import held_out_log_odds as held_out_linear
+from beepwise.learners.inputs import positive_values
+from beepwise.learners.selector import count
 from beepwise.learners.trees import Growth, RankedColumns, Trees, forest_log_odds, grow, held_out_log_odds
+
+BLOCKS = (
+    (r"\.level", 0.02),
+    (r"\.spread", 0.015),
+    (r"\.carryover", 0.004),
+    (r"\.joint_level", 0.05),
+    (r"\.(joint_spread|joint_relative_spread|composite_spread)", 0.03),
+    (r"\.joint_carryover", 0.02),
+    (r"\.coherence", 0.003),
+    (r"\.unusual_(level|relative_spread)", 0.003),
+)
+OTHER_COLUMNS = 0.03
+"""The expected share of the columns that match no pattern."""
+INNER_TREES = 0.25
+"""Inner forests only serve to calibrate and to place a cut-off, so they have this share of the trees."""
 
 
 class Blend(TunedClassifier):
-    """Scores `Z @ coef_ + intercept_ + forest_weight_ * forest_log_odds(trees, Z)` for standardised `Z`.
+    """A weighted mean of the log-odds of `block_ridge` and of a random forest, calibrated out of fold.
+
+    `blocks` pairs a regular expression for the end of a column's name with the share of the class's variance
+    that those columns are expected to explain. The first match counts; other columns, and all those of a
+    plain array, form one more block. `forest_share` takes one weight from 0 to 1, or several to choose from.
+
+    For standardised columns Z, the score that `sigmoid_` turns into log-odds is
+    `Z @ coef_ + intercept_ + forest_weight_ * forest_log_odds(trees, Z)`.
 
     Attributes:
         column_, threshold_, children_, value_, roots_: The arrays of `Trees`.
     """
 
     calibrates = True
+    reads_names: ClassVar[bool] = True
 
-    def __init__(self, trees: int = 100, *, cv: int = 10, random_state: Any = None) -> None:
+    def __init__(
+        self,
+        blocks: Any = BLOCKS,
+        forest_share: Any = 0.3,
+        trees: int = 160,
+        *,
+        cv: int = 10,
+        random_state: Any = None,
+    ) -> None:
+        self.blocks = blocks
+        self.forest_share = forest_share
         self.trees = trees
         self.cv = cv
         self.random_state = random_state
 
     def _grid(self, columns: int) -> list[Setting]:
-        return [{"penalty": 30.0}]
+        count("trees", self.trees)
+        self._patterns()
+        given = self.forest_share
+        shares = list(given) if isinstance(given, list | tuple | np.ndarray) and len(given) else [given]
+        if not all(isinstance(share, Real) and 0 <= float(share) <= 1 for share in shares):
+            raise ValueError(f"forest_share takes numbers from 0 to 1, not {given!r}.")
+        return [{"forest_share": share} for share in sorted(set(map(float, shares)))]
+
+    def _patterns(self) -> list[tuple[re.Pattern[str], float]]:
+        try:
+            return [
+                (re.compile(f"(?:{end})$"), positive_values("", [share])[0]) for end, share in self.blocks
+            ]
+        except (TypeError, ValueError, re.error):
+            raise ValueError(
+                f"blocks takes pairs of a regular expression and a positive number, not {self.blocks!r}."
+            ) from None
+
+    def _blocks(self, columns: int) -> tuple[Ints, Floats]:
+        """Each column's block, and each block's expected share."""
+        patterns = self._patterns()
+        block = np.full(columns, len(patterns))
+        for column, name in enumerate(getattr(self, "feature_names_in_", ())):
+            block[column] = next(
+                (i for i, (end, _) in enumerate(patterns) if end.search(name)), len(patterns)
+            )
+        return block, np.array([*(share for _, share in patterns), OTHER_COLUMNS])
+
+    def _growth(self, X: Floats, trees: float, seed: int) -> Growth:
+        return Growth(max(1, int(trees)), isqrt(X.shape[1]), max(3, len(X) // 40), seed)
 
     def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
-        scores, table = held_out_linear(X, is_case, folds, [grid[0]["penalty"]]), RankedColumns.of(X)
-        growth = Growth(self.trees, isqrt(X.shape[1]), 5, seed)
-        for fold in np.unique(folds):
-            scores[0, folds == fold] += held_out_log_odds(table, is_case, folds == fold, growth)
-        return scores
+        table, blocks = RankedColumns.of(X), self._blocks(X.shape[1])
+        linear, forest, prior = np.empty((3, len(X)))
+        for number, fold in enumerate(np.unique(folds)):
+            held_out = folds == fold
+            weights, intercept = block_ridge(X[~held_out], is_case[~held_out], *blocks)
+            linear[held_out] = X[held_out] @ weights + intercept
+            growth = self._growth(X, self.trees * INNER_TREES, seed + number)
+            forest[held_out] = held_out_log_odds(table, is_case, held_out, growth)
+            prior[held_out] = logit(is_case[~held_out].mean())
+        shares = np.array([[setting["forest_share"]] for setting in grid])
+        # A fold with more cases leaves fewer to train on, which would mislead the sigmoid that pools folds.
+        return np.asarray((1 - shares) * linear + shares * forest - prior + logit(is_case.mean()))
 
     def _fit(self, X: Floats, is_case: Bools, setting: Setting, seed: int) -> None:
-        weights = minimise(signed_design(X, is_case), setting["penalty"]).weights
-        self.intercept_, self.coef_, self.forest_weight_ = float(weights[0]), weights[1:], 1.0
-        growth = Growth(self.trees, isqrt(X.shape[1]), 5, seed)
-        trees = grow(RankedColumns.of(X), is_case, np.ones_like(is_case), growth)
+        share = self.forest_weight_ = float(setting["forest_share"])
+        weights, intercept = block_ridge(X, is_case, *self._blocks(X.shape[1]))
+        self.coef_, self.intercept_ = (1 - share) * weights, (1 - share) * intercept
+        trees = grow(RankedColumns.of(X), is_case, np.ones_like(is_case), self._growth(X, self.trees, seed))
         self.column_, self.threshold_, self.children_, self.value_, self.roots_ = trees
 
     def _score(self, X: Floats) -> Floats:

@@ -1,19 +1,158 @@
-"""The table of the pipeline `default`."""
+"""The table of the pipeline `default`. Ratings count as shares of their scale, so no unit matters.
 
+Each item has a `level` (the arcsine root of its mean, which stretches the scale's ends), a `spread` (its SD)
+and a `carryover` (its lag-1 autocorrelation, shrunk towards the training people's where pairs are few).
+
+Sets of items have the same, with far less noise: `all`, in which items that move against the rest are
+reversed, and `group1`, `group2` and so on, whose items move together.
+
+- `joint_level`, `joint_spread`, `joint_relative_spread` (for the mean's place on the scale): the mean over
+  the set's items, each less the training people's mean.
+- `composite_spread`, `joint_carryover`: of the set's mean rating at each beep.
+- `coherence`: that composite's SD over its items'.
+- `unusual_level`, `unusual_relative_spread`: how far the joint measure is from the typical, either way.
+
+With one beep a day, consecutive days count as pairs.
+"""
+
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from beepwise.arrays import Floats
 from beepwise.diary.diary import Diary
-from beepwise.measures.pooled import item_scales
-from beepwise.measures.usual import usual_table
+from beepwise.measures.moments import Moments, ratio, rounded_table
+from beepwise.measures.pooled import item_groups, item_scales, scale_ends, within_correlations
+
+MOST_GROUPS = 4
+HALF_TRUSTED_PAIRS = 10
+"""With this many pairs, a person's carryover is halfway between their own and the typical one."""
+
+Learned = dict[str, Any]
 
 
-def learn_default(training: Diary) -> dict[str, Any]:
+def learn_default(training: Diary) -> Learned:
     """What the table needs from the training people, as JSON data. Labels play no part."""
-    return {"scales": item_scales(training)}
+    learned: Learned = {
+        "items": sorted(training.items),
+        "scales": item_scales(training),
+        "daily": bool(training.beeps_per_day == 1),
+    }
+    items = _shares(training, learned)
+    learned["sets"] = _item_sets(tuple(learned["items"]), within_correlations(items))
+    weights = _weights(learned)
+    measures = _item_measures(items) | {"joint_carryover": _carryover(_composites(items, weights))}
+    learned["typical"] = {name: _known_mean(values).tolist() for name, values in measures.items()}
+    learned["joint_sd"] = {
+        name: np.sqrt(_known_mean(values**2)).tolist()
+        for name, values in _joint_measures(measures, weights, learned).items()
+    }
+    return learned
 
 
-def default_table(diary: Diary, learned: dict[str, Any]) -> pd.DataFrame:
-    """One row a person; NaN where undefined."""
-    return usual_table(diary, ("mean", "sd", "floor", "inertia"), learned)
+def default_table(diary: Diary, learned: Learned) -> pd.DataFrame:
+    """One row a person, with columns such as `down.level` and `all.joint_carryover`; NaN where undefined."""
+    items, weights = _shares(diary, learned), _weights(learned)
+    measures, composites = _item_measures(items), _composites(items, weights)
+    of_items = {name: measures[name] for name in ("level", "spread")}
+    of_items["carryover"] = _shrunk(measures["carryover"], items.pairs, learned["typical"]["carryover"])
+
+    joint = _joint_measures(measures, weights, learned)
+    of_sets = {f"joint_{name}": values for name, values in joint.items()}
+    typical = learned["typical"]["joint_carryover"]
+    of_sets["joint_carryover"] = _shrunk(_carryover(composites), composites.pairs, typical)
+    of_sets["composite_spread"] = np.sqrt(composites.variance)
+    of_sets["coherence"] = np.sqrt(ratio(composites.variance, _set_means(items.variance, np.abs(weights))))
+    for name in ("level", "relative_spread"):
+        of_sets[f"unusual_{name}"] = np.hypot(1, ratio(joint[name], np.array(learned["joint_sd"][name])))
+
+    columns = {
+        f"{stem}.{name}": values[:, place]
+        for stems, found in [(learned["items"], of_items), (sorted(learned["sets"]), of_sets)]
+        for place, stem in enumerate(stems)
+        for name, values in found.items()
+    }
+    return rounded_table(columns, len(diary))
+
+
+def _shares(diary: Diary, learned: Learned) -> Moments:
+    low, high = scale_ends(tuple(learned["items"]), learned["scales"])
+    shares = diary.ratings.take([diary.items.index(item) for item in learned["items"]], axis=1) - low
+    shares /= np.where(high > low, high - low, np.nan)
+    if learned["daily"]:
+        diary = replace(diary, day=diary.beep, beep=diary.day)
+    return Moments(diary, np.clip(shares, 0, 1, out=shares))
+
+
+def _item_sets(items: tuple[str, ...], correlations: Floats) -> dict[str, dict[str, int]]:
+    """Each set's items, with -1 for those to reverse."""
+    loadings = np.linalg.eigh(correlations)[1][:, -1].round(8)
+    signs = np.sign(loadings).astype(int)
+    # An eigenvector's own sign is arbitrary: most items, or else the first, stay as they are.
+    signs *= np.sign(2 * signs.sum() + signs[np.argmax(signs != 0)])
+    sets = {"all": {item: int(sign) for item, sign in zip(items, signs, strict=True) if sign}}
+    for number, group in enumerate(item_groups(items, correlations)[:MOST_GROUPS], start=1):
+        if (members := dict.fromkeys(group, 1)) != sets["all"]:
+            sets[f"group{number}"] = members
+    return sets
+
+
+def _weights(learned: Learned) -> Floats:
+    """Items by sets."""
+    sets = [learned["sets"][name] for name in sorted(learned["sets"])]
+    return np.array([[members.get(item, 0) for members in sets] for item in learned["items"]], dtype=float)
+
+
+def _set_means(values: Floats, weights: Floats) -> Floats:
+    """The signed mean of each set's known values."""
+    known = ~np.isnan(values)
+    return ratio(np.where(known, values, 0.0) @ weights, known @ np.abs(weights))
+
+
+def _composites(items: Moments, weights: Floats) -> Moments:
+    # Deviations, so that a skipped item does not move the composite by its level.
+    answers = np.where(items.missing, 0.0, 1.0) @ np.abs(weights)
+    return Moments(items.diary, ratio(items.deviations @ weights, answers))
+
+
+def _item_measures(items: Moments) -> dict[str, Floats]:
+    mean, variance = items.mean, items.variance
+    # The constant keeps one stray answer at the floor from looking like the greatest possible spread.
+    largest = mean * (1 - mean) + ratio(variance, items.count) + 0.01
+    return {
+        "level": np.arcsin(np.sqrt(mean)),
+        "spread": np.sqrt(variance),
+        "relative_spread": np.sqrt(variance / largest),
+        "carryover": _carryover(items),
+    }
+
+
+def _joint_measures(measures: dict[str, Floats], weights: Floats, learned: Learned) -> dict[str, Floats]:
+    return {
+        name: _set_means(
+            measures[name] - learned["typical"][name], weights if name == "level" else abs(weights)
+        )
+        for name in ("level", "spread", "relative_spread")
+    }
+
+
+def _carryover(series: Moments) -> Floats:
+    """Burg's autocorrelation, less its bias of -1/n. Missed beeps add less noise than to `inertia`."""
+    products = np.zeros_like(series.deviations)
+    np.multiply(series.deviations[1:], series.deviations[:-1], out=products[1:])
+    products *= series.paired
+    shared = 2 * series.total(products)
+    squares = np.where(series.variance > 0, shared + series.mssd * series.pairs, 0.0)
+    return ratio(shared, np.where(squares > 1e-20, squares, 0.0)) + 1 / np.maximum(series.count, 1)
+
+
+def _shrunk(carryover: Floats, pairs: Floats, typical: list[float]) -> Floats:
+    trust = pairs / (pairs + HALF_TRUSTED_PAIRS)
+    return np.asarray(typical + trust * np.nan_to_num(carryover - typical))
+
+
+def _known_mean(values: Floats) -> Floats:
+    """Each column's mean over the people who have a value; 0 if none has."""
+    return np.asarray(np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1))

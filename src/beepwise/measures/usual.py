@@ -49,7 +49,7 @@ def learn_usual(training: Diary) -> Learned:
 
 
 def usual_table(diary: Diary, measures: Sequence[str], learned: Learned) -> pd.DataFrame:
-    """One row a person, with columns such as `down.mssd` and `group1.differentiation`; NaN where undefined."""
+    """One row a person, with columns such as `down.mssd`; NaN where undefined."""
     if unknown := [measure for measure in measures if measure not in MEASURES]:
         raise PlanError(f"measures holds {unknown}. Choose from {', '.join(MEASURES)}.")
     moments = Moments(diary, diary.ratings)
