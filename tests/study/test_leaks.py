@@ -16,8 +16,14 @@ def fitted_on_training(diary, name):
     study = Study(diary, load_plan("paper-best").model_copy(update={"cutoff_rule": "training"}))
     tree, pipeline = Tree(study, TRAINING, study.is_case, (0, 0)), Pipeline.parse(name)
     branch, model = tree.fit(pipeline, for_cutoff=True)
-    training = branch.values[TRAINING]
-    fitted = [branch.names, training, model.setting_, model.inner_probability_, model.predict_proba(training)]
+    training = branch.rows(TRAINING, model)
+    fitted = [
+        branch.names,
+        np.asarray(training),
+        model.setting_,
+        model.inner_probability_,
+        model.predict_proba(training),
+    ]
     return fitted, branch.values[len(TRAINING) :]
 
 
@@ -25,6 +31,9 @@ def fitted_on_training(diary, name):
     "name",
     [
         "paper-best",
+        "default",
+        "baseline-multilevel",
+        "base-usual/ridge",
         "velo-v1/rfe/forest",
         "acc-v2/pca/gp-radial",
         "base-v1/corr0.8/lvq/neural-net",

@@ -12,7 +12,8 @@ from beepwise.diary.simulator import Signal, simulate_diary
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
 from beepwise.files import new_file
-from beepwise.measures.tables import feature_table
+from beepwise.measures.quantiles import RULES
+from beepwise.measures.tables import table_named
 from beepwise.spreadsheets import write_csv
 
 
@@ -38,12 +39,19 @@ def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = Fals
 
 
 def aggregate(
-    diary: Any, *, series: str = "acc", rule: str = "v2", out: str | Path | None = None, **columns: Any
+    diary: Any, *, series: str | None = None, rule: str = "v2", out: str | Path | None = None, **columns: Any
 ) -> pd.DataFrame:
-    """One row a person: `person`, the features, and any covariates. With `out`, also written as CSV."""
+    """One row a person: `person`, the features, and any covariates. With `out`, also written as CSV.
+
+    `series` is base, velo, acc or accabs. `rule` is v1 or v2 (with acc unless you say otherwise), or measures
+    of the ratings such as "mean,sd,mssd", or "usual" for all of those.
+    """
     path = None if out is None else new_file(out)
+    measures = table_named(f"{series or ('acc' if rule in RULES else 'base')}-{rule.replace(',', '+')}")
     diary = as_diary(diary, columns)
-    table = pd.concat([diary.people["person"], feature_table(diary, series, rule)], axis=1)
+    table = pd.concat(
+        [diary.people["person"], measures.features(diary, measures.learned_from(diary))], axis=1
+    )
     if path:
         write_csv(table, path, private=True)
     return table

@@ -20,11 +20,13 @@ def run(
     diary: Any,
     *,
     out: str | Path,
-    plan: PlanSource = "paper-best",
+    plan: PlanSource = "standard",
     repeats: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
-    nested_choice: bool | None = None,
+    nested_choice: bool = False,
+    permutations: int | None = None,
+    prevalence: float | None = None,
     classifiers: Mapping[str, Any] | None = None,
     quiet: bool = False,
     **columns: Any,
@@ -34,19 +36,21 @@ def run(
         plan,
         repeats=repeats,
         seed=seed,
-        nested_choice=nested_choice,
+        nested_choice=nested_choice or None,
+        permutations=permutations,
+        prevalence=prevalence,
         classifiers=classifiers and dict(classifiers),
     )
     jobs = usable_jobs(jobs)
     diary = as_diary(diary, columns, needs_outcome=True)
     diary = first_days(diary, diary.days or chosen.days)
-    study = Study(diary, chosen.model_copy(update={"days": diary.days}))
+    study = Study(diary, chosen.for_diary(diary))
     with shown_progress(quiet) as progress:
         run_study(study, Folder(Path(out)), jobs, progress)
     return report(out)
 
 
-def plan(name: str = "paper") -> str:
+def plan(name: str = "standard") -> str:
     """A built-in plan as TOML text, to save and edit."""
     return plan_text(name)
 
@@ -60,4 +64,4 @@ def report(folder: str | Path) -> Results:
 
 def demo(*, out: str | Path = "beepwise-demo", jobs: int | None = None, quiet: bool = False) -> Results:
     """Run a study on a simulated diary of 472 people."""
-    return run(read(simulate(), covariates=["age", "sex"]), out=out, repeats=10, jobs=jobs, quiet=quiet)
+    return run(read(simulate(), covariates=["age", "sex"]), out=out, jobs=jobs, quiet=quiet)

@@ -64,14 +64,14 @@ def simulate(
 
 @app.command(sort_key=3)
 def aggregate(
-    file: Path, /, *, out: Out, series: str = "acc", rule: str = "v2", columns: ColumnOptions = UNNAMED
+    file: Path, /, *, out: Out, series: str | None = None, rule: str = "v2", columns: ColumnOptions = UNNAMED
 ) -> None:
     """Write one row of features for each person.
 
     Args:
         file: The diary.
-        series: base, velo, acc or accabs.
-        rule: v1 or v2.
+        series: base, velo, acc or accabs. Default: acc for v1 and v2, otherwise base.
+        rule: v1 or v2; or any of mean,sd,relsd,mssd,pac,inertia,floor,differentiation; or usual for all of those.
     """
     table = bw.aggregate(file, series=series, rule=rule, out=out, **vars(columns))
     print(f"Wrote {table.shape[1] - 1} features of {len(table)} people to {out}")
@@ -83,9 +83,12 @@ def run(
     /,
     *,
     out: Out,
-    plan: str = "paper-best",
+    plan: str = "standard",
     repeats: int | None = None,
     seed: int | None = None,
+    nested_choice: bool = False,
+    permutations: int | None = None,
+    prevalence: float | None = None,
     jobs: Jobs = None,
     quiet: Quiet = False,
     columns: ColumnOptions = UNNAMED,
@@ -94,12 +97,27 @@ def run(
 
     Args:
         file: The diary.
-        plan: paper-best, paper-top3, paper, or your own PLAN.toml.
+        plan: standard, paper-best, paper-top3, paper, or your own PLAN.toml.
         repeats: How often to repeat the cross-validation. Default: the plan's.
         seed: The same seed gives the same results. Default: the plan's, which is 0 unless set.
+        nested_choice: Report the score of picking the best pipeline inside each training fold.
+        permutations: Test the result against this many reruns on shuffled labels.
+        prevalence: The share of cases where the classifier would be used, such as 0.03, for PPV and net benefit.
     """
     _show(
-        bw.run(file, out=out, plan=plan, repeats=repeats, seed=seed, jobs=jobs, quiet=quiet, **vars(columns))
+        bw.run(
+            file,
+            out=out,
+            plan=plan,
+            repeats=repeats,
+            seed=seed,
+            nested_choice=nested_choice,
+            permutations=permutations,
+            prevalence=prevalence,
+            jobs=jobs,
+            quiet=quiet,
+            **vars(columns),
+        )
     )
 
 
@@ -114,11 +132,11 @@ def report(folder: Path, /) -> None:
 
 
 @app.command(sort_key=6)
-def plan(name: str = "paper", /) -> None:
+def plan(name: str = "standard", /) -> None:
     """Print a built-in plan, to save and edit.
 
     Args:
-        name: paper-best, paper-top3 or paper.
+        name: standard, paper-best, paper-top3 or paper.
     """
     print(bw.plan(name), end="")
 
@@ -126,4 +144,7 @@ def plan(name: str = "paper", /) -> None:
 def _show(results: "bw.Results") -> None:
     from beepwise.reporting.findings import findings
 
-    print(*findings(results.summary), f"Report: {results.folder.report}", sep="\n")
+    print("These data are simulated.\n" * results.summary["simulated"], end="")
+    for finding in findings(results.summary):
+        print(f"{finding.question} {finding.answer}.\n  {finding.evidence}")
+    print(f"Report: {results.folder.report}")

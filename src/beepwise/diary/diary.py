@@ -9,6 +9,9 @@ import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
 
+SMALLEST_GROUP = 5
+"""No statistic of fewer people goes into what is meant for sharing."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diary:
@@ -64,6 +67,31 @@ class Diary:
         """Whether a row is the very next beep after the row above: no night or missed beep between."""
         next_beep = (np.diff(self.person) == 0) & (np.diff(self.day) == 0) & (np.diff(self.beep) == 1)
         return np.concatenate([[False], next_beep])
+
+    @cached_property
+    def answered_days(self) -> Ints:
+        """On how many days each person answered."""
+        opens_day = np.concatenate([[True], (np.diff(self.person) != 0) | (np.diff(self.day) != 0)])
+        return np.bincount(self.person[opens_day])
+
+    @cached_property
+    def last_day(self) -> Ints:
+        return self.day[self.starts[1:] - 1]
+
+    @cached_property
+    def scheduled(self) -> Ints:
+        """Each person's beeps, answered or not. Dropping out counts: a diary lasts as long as is usual at its site."""
+        site = self.people["site"].to_numpy() if "site" in self.people else np.zeros(len(self))
+        usual = pd.Series(self.last_day).groupby(site).transform("median").to_numpy()
+        return np.asarray(np.maximum(self.last_day, usual.astype(int)) * self.beeps_per_day)
+
+    def group_numbers(self, role: str) -> Ints | None:
+        """Each person's site or family as a number from 0, if that was named."""
+        return pd.factorize(self.people[role])[0] if role in self.people else None
+
+    def shuffled(self, rng: np.random.Generator) -> Self:
+        """Each person's answered beeps in a random order, with the gaps where they were."""
+        return replace(self, ratings=self.ratings[np.argsort(self.person + rng.random(len(self.person)) / 2)])
 
     def keep_beeps(self, kept: Bools) -> Self:
         """The diary with these rows only. People who are left without an answer go too."""

@@ -1,5 +1,6 @@
 """Filters, selectors, components and classifiers, as scikit-learn estimators."""
 
+from beepwise.learners.blend import Blend
 from beepwise.learners.components import BoxCoxPCA
 from beepwise.learners.filters import CorrelationFilter, NearConstantFilter
 from beepwise.learners.forest import RandomForest
@@ -14,6 +15,7 @@ from beepwise.learners.svm import LinearSVM, PolynomialSVM, RadialSVM
 
 __all__ = [
     "RFE",
+    "Blend",
     "BoxCoxPCA",
     "CorrelationFilter",
     "LVQImportance",

@@ -1,28 +1,120 @@
-"""What a study found, in plain sentences."""
+"""What a study found, in plain words. The terminal and the report say the same."""
 
+from dataclasses import dataclass
 from typing import Any
 
+from beepwise.reporting.words import interval, pipeline_label
 
-def findings(summary: dict[str, Any]) -> list[str]:
+Summary = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Finding:
+    question: str
+    answer: str
+    evidence: str
+
+
+def findings(summary: Summary) -> list[Finding]:
+    if summary["headline"]["auc"] is None:
+        failed = f"{summary['headline']['pipeline']} failed in every repeat, so there is no score."
+        return [Finding("Do the diaries tell the groups apart?", "No result", failed)]
+    found = [_separation(summary), _baselines(summary), _dynamics(summary), _sites(summary), _chance(summary)]
+    return [finding for finding in found if finding]
+
+
+def separates(summary: Summary) -> bool:
+    return bool((summary["headline"]["auc_low"] or 0) > 0.5)
+
+
+def _separation(summary: Summary) -> Finding:
     top = summary["headline"]
-    sentences = ["These data are simulated: the results say nothing about real people."] * summary[
-        "simulated"
+    evidence = f"AUC {interval(top, 'auc', first=True)}"
+    if not separates(summary):
+        answer = "Nothing was found"
+        evidence += (
+            ". That includes 0.5, a coin toss" if top["auc_high"] >= 0.5 else ", no better than a coin toss"
+        )
+        evidence += ": these data do not show that the groups can be told apart."
+    else:
+        degrees = [(0.9, "very well"), (0.8, "well"), (0.7, "moderately"), (0.0, "weakly")]
+        answer = "Yes, " + next(word for floor, word in degrees if round(top["auc"], 2) >= floor)
+        evidence += (
+            f": in {top['auc']:.0%} of pairs of a case and a control, the case gets the higher score. "
+            f"Sensitivity is {top['sensitivity']:.0%} and specificity {top['specificity']:.0%}."
+        )
+    return Finding("Are cases and controls told apart?", answer, evidence)
+
+
+def _baselines(summary: Summary) -> Finding | None:
+    leads = [
+        lead
+        for lead in summary["differences"]
+        if lead["pipeline"] == summary["headline"]["pipeline"]
+        and lead["against"].startswith("baseline-")
+        and lead["difference"] is not None
     ]
-    sentences.append(
-        f"{summary['people']} people: {summary['cases']} cases and {summary['controls']} controls."
+    if not leads:
+        return None
+    beaten = [pipeline_label(lead["against"]) for lead in leads if lead["difference_low"] > 0]
+    closest = min(leads, key=lambda lead: lead["difference"])
+    answer = "Yes" if len(beaten) == len(leads) else "Not shown"
+    if any(lead["difference_high"] < 0 for lead in leads):
+        answer = "No, a baseline does better"
+    evidence = (
+        f"Against the best baseline, {pipeline_label(closest['against'])}, the AUC differs by "
+        f"{interval(closest, 'difference', signed=True)}."
     )
-    sentences += [
-        f"{count} rows left out: {why}." for why, count in summary["reading"]["rows_left_out"].items()
-    ]
-    sentences += [
-        f"{f['pipeline']}: {f['fits']} fits failed ({f['reason']})." for f in summary["failures"][:5]
-    ]
-    if top["auc"] is None:
-        return sentences
-    sentences.append(
-        f"{top['pipeline']}: AUC {top['auc']:.3f} "
-        f"(95% interval {top['auc_low']:.3f} to {top['auc_high']:.3f}), "
-        f"sensitivity {top['sensitivity']:.0%}, specificity {top['specificity']:.0%}, "
-        f"over {top['repeats']} repeats."
+    if beaten and answer != "Yes":
+        evidence += f" It does beat: {'; '.join(beaten)}."
+    return Finding("Does that beat the simple baselines?", answer, evidence)
+
+
+def _dynamics(summary: Summary) -> Finding | None:
+    test = summary.get("dynamics")
+    if not test or test["difference"] is None:
+        return None
+    adds = test["verdict"] == "dynamics add"
+    evidence = (
+        f"With each person's beeps shuffled in time, the AUC of {test['pipeline']} is {test['shuffled_auc']:.2f}. "
+        f"The real order changes it by {interval(test, 'difference', signed=True)}."
     )
-    return sentences
+    if not adds and test["difference_high"] > 0:
+        evidence += " That is no proof that order plays no part."
+    return Finding("Do dynamics add anything?", "Yes, dynamics add" if adds else "Not shown", evidence)
+
+
+def _sites(summary: Summary) -> Finding | None:
+    if not (sites := summary.get("sites")):
+        return None
+    question = "Does it hold within sites?"
+    if sites["within_site_auc"] is None:
+        evidence = "Cases and controls come from different sites, so any separation may be one between sites."
+        return Finding(question, "It cannot be checked", evidence)
+    answer = {
+        "site explains it": "Not shown: site can explain the result",
+        "not shown within sites": "Not shown",
+        "site adds to it": "Site inflates the pooled result",
+        "no site effect shown": "Yes"
+        if sites["within_site_auc_low"] > 0.5
+        else "Nothing was found there either",
+    }[sites["verdict"]]
+    evidence = f"Comparing only people of the same site, the AUC is {interval(sites, 'within_site_auc')}."
+    if (left_out := sites["left_out"][summary["headline"]["pipeline"]])["auc"] is not None:
+        evidence += f" At sites left out of training it is {interval(left_out, 'auc')}."
+    return Finding(question, answer, evidence)
+
+
+def _chance(summary: Summary) -> Finding | None:
+    if not (test := summary.get("permutation_test")):
+        return None
+    within = " within sites" if test["within_sites"] else ""
+    evidence = (
+        f"The first repeat's AUC of {test['observed_auc']:.2f} has p = {test['p_value']:.3g} against "
+        f"{test['permutations']:,} reruns with the labels shuffled{within}."
+    )
+    if test["permutations"] < 20:
+        evidence += " So few permutations cannot give a p under 0.05."
+    return Finding(
+        "Does it beat shuffled labels?", "Yes" if test["p_value"] < 0.05 else "Not shown", evidence
+    )

@@ -28,6 +28,7 @@ def write_report(results: Results) -> None:
     figure.savefig(image := BytesIO(), format="svg")
     template = Environment(loader=PackageLoader(__package__), autoescape=True).get_template("report.html")
     page = template.render(
+        simulated=results.summary["simulated"],
         findings=findings(results.summary),
         tables={"leaderboard": results.leaderboard} | shown,
         figure=base64.b64encode(image.getvalue()).decode(),

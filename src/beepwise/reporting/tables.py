@@ -9,6 +9,9 @@ def tables(summary: dict[str, Any]) -> dict[str, pd.DataFrame]:
     """By file name. A table with nothing to show is left out."""
     found = {
         "design-choices": pd.DataFrame(summary["design_choices"]),
+        "differences": pd.DataFrame(summary["differences"]),
+        "subgroups": pd.DataFrame(summary.get("subgroups", [])),
+        "sites": pd.DataFrame(summary.get("sites", {}).get("by_site", [])),
         "failures": pd.DataFrame(summary["failures"]),
         "selection-frequency": pd.DataFrame(
             {"pipeline": name, "feature": feature, "folds": count, "share": count / details["fits"]}

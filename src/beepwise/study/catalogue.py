@@ -1,4 +1,4 @@
-"""The tables, steps and models that a pipeline can name."""
+"""The steps and models that a pipeline can name."""
 
 import re
 from collections.abc import Callable
@@ -6,9 +6,8 @@ from functools import partial
 from typing import Any
 
 from beepwise import learners
-from beepwise.measures.quantiles import RULES, SERIES_SETS
+from beepwise.files import plain
 
-TABLES = [f"{series}-{rule}" for series in SERIES_SETS for rule in RULES]
 NEAR_CONSTANT = "near-constant"
 CORRELATION = re.compile(r"corr(0\.\d*[1-9])")
 SELECTORS: dict[str, Callable[..., Any]] = {
@@ -30,6 +29,7 @@ MODELS: dict[str, Callable[..., Any]] = {
     "logistic": learners.Logistic,
     "logistic-stepwise": learners.StepwiseLogistic,
     "ridge": learners.RidgeLogistic,
+    "blend": learners.Blend,
 }
 LEARNERS = SELECTORS | MODELS
 # The study sets the folds and the seed, and the name decides between `pca` and `mixed`.
@@ -39,7 +39,7 @@ NOT_SETTINGS = ("cv", "random_state", "keep_columns")
 def default_settings(name: str) -> dict[str, Any]:
     """What a plan may set for a selector or model, with the values that hold otherwise."""
     parameters = LEARNERS[name]().get_params()
-    return {k: list(v) if isinstance(v, tuple) else v for k, v in parameters.items() if k not in NOT_SETTINGS}
+    return {key: plain(value) for key, value in parameters.items() if key not in NOT_SETTINGS}
 
 
 def build(name: str, settings: dict[str, Any]) -> Any:

@@ -15,7 +15,7 @@ def by_design_choice(leaderboard: pd.DataFrame, score: str) -> list[dict[str, An
     A grid need not be balanced (the paper runs `mixed` with forests alone), so `adjusted_auc` holds the
     other choices constant, by an additive least-squares fit.
     """
-    rows = leaderboard.dropna(subset=[score, *CHOICES])
+    rows = leaderboard.reindex(columns=[score, *CHOICES]).dropna()
     choices = [choice for choice in CHOICES if rows[choice].nunique() > 1]
     if not choices:
         return []

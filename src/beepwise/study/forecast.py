@@ -1,6 +1,6 @@
 """How long a plan will take, from timing a sample of its steps on this machine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from time import perf_counter
@@ -18,45 +18,62 @@ WARM_UP_PEOPLE = 6
 
 
 def is_long(study: Study) -> bool:
-    plan = study.plan
-    return sum(_passes(study)) * len(plan.all_pipelines) * plan.outer_folds * len(study.diary) > LONG_PLAN
+    of_all, of_first = _folds(study)
+    return (of_all * len(study.plan.all_pipelines) + of_first) * len(study.diary) > LONG_PLAN
 
 
 def expected_seconds(study: Study, workers: int) -> float:
-    """Each selector and model is timed once, on the table of middle width that it meets."""
-    plan = study.plan
-    tree, _ = FoldTask(Round(0), 0, ()).tree(study)
-    few = [np.flatnonzero(members)[:WARM_UP_PEOPLE] for members in (study.is_case, ~study.is_case)]
-    warm_up = Tree(study, np.sort(np.concatenate(few)), study.is_case, ("warm-up",))
-
-    # Filters that leave the same columns share all that follows.
-    kinds: dict[tuple[str | None, str], dict[tuple[str, tuple[str, ...]], Pipeline]] = {}
-    for each in plan.all_pipelines:
-        columns = tree.branch(each.table, *filter(None, [each.filter])).names
-        kinds.setdefault((each.selector, each.model), {})[each.table, columns] = each
-    selecting: dict[str | None, float] = {}
-    selections: dict[str | None, set[object]] = {}
-    compiled: set[str | None] = set()
-    one_fold = 0.0
-    for (selector, model), distinct in kinds.items():
-        typical = sorted(distinct.items(), key=lambda item: len(item[0][1]))[len(distinct) // 2][1]
-        fit = partial(Tree.fit, pipeline=typical, for_cutoff=plan.cutoff_rule == "training")
-        if not {selector, model} <= compiled:
-            _seconds(partial(fit, warm_up))
-            compiled |= {selector, model}
-        selecting.setdefault(selector, _seconds(partial(tree.branch, typical.table, *typical.steps)))
-        selections.setdefault(selector, set()).update(distinct)
-        one_fold += len(distinct) * _seconds(partial(fit, tree))
-    one_fold += sum(selecting[selector] * len(sources) for selector, sources in selections.items())
-    return one_fold * plan.outer_folds * sum(_passes(study)) / workers
+    of_all, of_first = _folds(study)
+    timer, pipelines = _Timer(study), study.plan.all_pipelines
+    return (of_first * timer.one_fold(pipelines[:1]) + of_all * timer.one_fold(pipelines)) / workers
 
 
-def _passes(study: Study) -> tuple[float, float]:
-    """How often all pipelines are cross-validated, and what the finalists' repeats add in the same unit."""
-    plan = study.plan
-    whole = plan.choice_repeats * (1 + plan.chooses * (plan.outer_folds - 1))
+def _folds(study: Study) -> tuple[float, float]:
+    """On how many folds all pipelines are fitted, and on how many more the first one is."""
+    plan, folds = study.plan, study.plan.outer_folds
+    sites = 0 if study.site is None else int(study.site.max()) + 1
+    reruns = sites + folds * plan.permutations
     # Finalists share less than the whole grid does, and are often its slower models.
-    return whole, 2 * (plan.repeats - 1) * (plan.finalists or 0) / len(plan.all_pipelines) * plan.screens
+    finalists = (
+        plan.screens * 2 * (plan.repeats - 1) * folds * (plan.finalists or 0) / len(plan.all_pipelines)
+    )
+    shuffled = plan.dynamics * plan.repeats * folds
+    if plan.chooses:
+        return finalists + folds * (plan.choice_repeats * folds + reruns), shuffled
+    return finalists + plan.choice_repeats * folds, shuffled + reruns
+
+
+class _Timer:
+    def __init__(self, study: Study) -> None:
+        self.tree, _ = FoldTask(Round(0), 0, ()).tree(study)
+        few = [np.flatnonzero(members)[:WARM_UP_PEOPLE] for members in (study.is_case, ~study.is_case)]
+        self.warm_up = Tree(study, np.sort(np.concatenate(few)), study.is_case, ("warm-up",))
+        self.compiled: set[str | None] = set()
+        self.selecting: dict[str | None, float] = {}
+        self.fitting: dict[tuple[str | None, str], float] = {}
+
+    def one_fold(self, pipelines: Sequence[Pipeline]) -> float:
+        """Each selector and model is timed once, on the table of middle width that it meets."""
+        # Filters that leave the same columns share all that follows.
+        kinds: dict[tuple[str | None, str], dict[tuple[str, tuple[str, ...]], Pipeline]] = {}
+        for each in pipelines:
+            columns = self.tree.branch(each.table, *filter(None, [each.filter])).names
+            kinds.setdefault((each.selector, each.model), {})[each.table, columns] = each
+        for kind, distinct in kinds.items():
+            if kind not in self.fitting:
+                self._time(distinct[sorted(distinct, key=lambda source: len(source[1]))[len(distinct) // 2]])
+        selections = {(selector, source) for (selector, _), distinct in kinds.items() for source in distinct}
+        selecting = sum(self.selecting[selector] for selector, _ in selections)
+        return selecting + sum(self.fitting[kind] * len(distinct) for kind, distinct in kinds.items())
+
+    def _time(self, pipeline: Pipeline) -> None:
+        fit = partial(Tree.fit, pipeline=pipeline, for_cutoff=self.tree.study.plan.cutoff_rule == "training")
+        if not {pipeline.selector, pipeline.model} <= self.compiled:
+            _seconds(partial(fit, self.warm_up))
+            self.compiled |= {pipeline.selector, pipeline.model}
+        selecting = _seconds(partial(self.tree.branch, pipeline.table, *pipeline.steps))
+        self.selecting.setdefault(pipeline.selector, selecting)
+        self.fitting[pipeline.selector, pipeline.model] = _seconds(partial(fit, self.tree))
 
 
 def _seconds(action: Callable[[], object]) -> float:

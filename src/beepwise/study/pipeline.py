@@ -4,9 +4,18 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from beepwise.errors import PlanError, unknown_name
-from beepwise.study.catalogue import CORRELATION, MODELS, SELECTORS, TABLES
+from beepwise.measures.tables import table_named
+from beepwise.study.catalogue import CORRELATION, MODELS, SELECTORS
 
-NAMED = {"paper-best": "acc-v2/corr0.9/relieff/svm-radial"}
+NAMED = {
+    "default": "default/blend",
+    "paper-best": "acc-v2/corr0.9/relieff/svm-radial",
+    "baseline-mean-sd": "base-mean+sd/ridge",
+    "baseline-multilevel": "multilevel/ridge",
+    "baseline-covariates": "covariates/ridge",
+    "baseline-compliance": "compliance/ridge",
+    "baseline-site": "site/ridge",
+}
 NAME_OF_RECIPE = {recipe: name for name, recipe in NAMED.items()}
 
 
@@ -41,8 +50,7 @@ class Pipeline:
         return cls(table, filter, steps[0] if steps else None, model)
 
     def check(self, own_models: Collection[str] = ()) -> None:
-        if self.table not in TABLES:
-            raise PlanError(unknown_name("table", self.table, TABLES))
+        table_named(self.table)
         if self.filter is not None and not CORRELATION.fullmatch(self.filter):
             raise PlanError(f'There is no filter "{self.filter}". Give none, or a limit such as corr0.9.')
         if self.selector is not None and self.selector not in SELECTORS:

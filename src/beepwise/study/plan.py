@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
+from beepwise.diary.diary import Diary
+from beepwise.errors import PlanError
 from beepwise.learners.foreign import ForeignClassifier
 from beepwise.study import catalogue
 from beepwise.study.pipeline import Pipeline
@@ -44,6 +46,9 @@ class Plan(BaseModel):
     seed: int = Field(0, ge=0, lt=2**63)
     headline: str | None = None
     nested_choice: bool = False
+    dynamics: bool = False
+    permutations: int = Field(0, ge=0, le=100_000)
+    prevalence: float | None = Field(None, gt=0, lt=1)
     finalists: PositiveInt | None = None
     rankings: str = "acc-v2"
     pipelines: list[str] = []
@@ -74,6 +79,20 @@ class Plan(BaseModel):
     @property
     def choice_repeats(self) -> int:
         return 1 if self.screens else self.repeats
+
+    def changed(self, **changes: Any) -> "Plan":
+        return Plan.model_validate({key: getattr(self, key) for key in Plan.model_fields} | changes)
+
+    def for_diary(self, diary: Diary) -> "Plan":
+        """The plan with the diary's day limit, and without the baselines that have nothing to work on."""
+        sites = diary.people["site"].nunique() if "site" in diary.people else 0
+        lacking = {"covariates": diary.covariates.shape[1] == 0, "site": sites < 2}
+        pipelines = [name for name in self.pipelines if not lacking.get(Pipeline.parse(name).table)]
+        plan = self.changed(days=diary.days, pipelines=pipelines)
+        for pipeline in plan.all_pipelines or self.all_pipelines:
+            if lacking.get(pipeline.table):
+                raise PlanError(f'"{pipeline.name}" has nothing to work on. Give --{pipeline.table}.')
+        return plan
 
     def full_settings(self) -> dict[str, dict[str, Any]]:
         """Every setting of the selectors and models in use, defaults included."""

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from sklearn.base import is_classifier
 
 from beepwise.errors import PlanError, unknown_name
+from beepwise.measures.tables import table_named
 from beepwise.study import catalogue
 from beepwise.study.plan import Grid, Plan
 
@@ -94,15 +95,14 @@ def _with_own_classifiers(plan: Plan) -> Plan:
         )
     used = {pipeline.model for pipeline in plan.all_pipelines}
     added = [replace(plan.all_pipelines[0], model=name).name for name in plan.classifiers if name not in used]
-    keys = {key: getattr(plan, key) for key in Plan.model_fields}
-    return Plan.model_validate(keys | {"pipelines": plan.pipelines + added})
+    return plan.changed(pipelines=plan.pipelines + added)
 
 
 def _check(plan: Plan) -> None:
     for pipeline in plan.all_pipelines:
         pipeline.check(plan.classifiers)
-    if plan.rankings not in (tables := ["none", *catalogue.TABLES]):
-        raise PlanError(unknown_name("table for rankings", plan.rankings, tables))
+    if plan.rankings != "none" and not table_named(plan.rankings).uses_ratings:
+        raise PlanError(f'"rankings" is "{plan.rankings}". Give a table of ratings, such as acc-v2, or none.')
     for name, settings in plan.settings.items():
         if name in plan.classifiers:
             defaults, known = {}, plan.classifiers[name].get_params()

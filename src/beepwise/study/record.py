@@ -1,7 +1,6 @@
 """All that a study keeps of one pipeline, gathered repeat by repeat."""
 
 from collections import Counter
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -49,9 +48,7 @@ class Record:
         """The pipeline's numbers in the leaderboard."""
         scores: dict[str, Any] = {}
         for metric, estimate in self.tally.estimates().items():
-            scores |= dict(
-                zip([metric, f"{metric}_low", f"{metric}_high"], asdict(estimate).values(), strict=True)
-            )
+            scores |= estimate.named(metric)
         return scores | {
             "first_repeat_auc": self.first_auc,
             "columns": self.columns.total() / self.fits if self.fits else float("nan"),

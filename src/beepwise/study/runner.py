@@ -1,12 +1,17 @@
 """A study from start to finish."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from beepwise.files import write_json
 from beepwise.spreadsheets import write_csv
-from beepwise.study import forecast
-from beepwise.study.choice import choice_rounds, chosen_predictions
+from beepwise.study import checks, forecast
+from beepwise.study.assessment import assess, stacked
+from beepwise.study.choice import headline_name, headline_predictions
 from beepwise.study.claim import claim
 from beepwise.study.executor import local_executor
 from beepwise.study.folder import Folder
@@ -23,25 +28,44 @@ from beepwise.study.work import Predictions, Work
 
 
 def run_study(study: Study, folder: Folder, jobs: int, progress: Progress) -> None:
-    for pipeline in study.plan.all_pipelines:
-        study.table(pipeline.table)  # Once for all workers, and a bad column stops the run before it starts.
+    for table in {pipeline.table for pipeline in study.plan.all_pipelines}:
+        study.table(table, np.arange(len(study.diary)))  # A bad column stops the run before it starts.
     claim(folder, study)
-    records: dict[str, Record] = defaultdict(lambda: Record(study.sample))
     with local_executor(study, jobs) as executor, prediction_file(folder.predictions, study) as keep:
-        work = Work(study, Pieces(folder.pieces), executor, progress)
         if progress.is_shown and forecast.is_long(study):
             progress.say(f"{len(study.plan.all_pipelines):,} pipelines on {len(study.diary):,} people.")
             seconds = forecast.expected_seconds(study, jobs)
             progress.say(f"Expected time for the whole plan: about {duration(seconds)}, {jobs} at a time.")
-        for predictions in _cross_validate(work):
-            records[predictions.pipeline].add(predictions)
-            keep(predictions)
-    board = leaderboard(study.plan, records)
-    summary = summarise(study, records, board)
-    if rankings := {task.method: work.pieces.load(task) for task in ranking_tasks(study)}:
-        summary["rankings"] = side_by_side(study.plan.rankings, rankings)
+        board, summary = analyse(Work(study, Pieces(folder.pieces), executor, progress), keep)
     write_csv(board, folder.leaderboard)
     write_json(folder.summary, summary)
+
+
+def analyse(work: Work, keep: Callable[[Predictions], None]) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Do all that the plan asks for. Gives the leaderboard and the summary."""
+    study, plan, headline = work.study, work.study.plan, headline_name(work.study.plan)
+    records: dict[str, Record] = defaultdict(lambda: Record(study.sample))
+    repeats = []
+    for predictions in _cross_validate(work):
+        records[predictions.pipeline].add(predictions)
+        keep(predictions)
+        if predictions.pipeline == headline and predictions.is_whole:
+            repeats.append(predictions)
+
+    found: dict[str, Any] = {}
+    if rankings := {task.method: work.pieces.load(task) for task in ranking_tasks(study)}:
+        found["rankings"] = side_by_side(plan.rankings, rankings)
+    if plan.dynamics:
+        found["dynamics"] = checks.dynamics_test(work, records)
+    if repeats:
+        predicted = stacked(repeats)
+        found |= assess(study.diary, study.sample, predicted, float(study.is_case.mean()), plan.prevalence)
+        if study.site is not None:
+            found["sites"] = checks.site_checks(work, headline, predicted, records[headline].tally.auc())
+        if plan.permutations:
+            found["permutation_test"] = checks.permutation_test(work, repeats[0].auc())
+    board = leaderboard(plan, records, found.get("sites"))
+    return board, summarise(study, records, board, found)
 
 
 def _cross_validate(work: Work) -> Iterator[Predictions]:
@@ -49,18 +73,11 @@ def _cross_validate(work: Work) -> Iterator[Predictions]:
     rounds = [Round(repeat) for repeat in range(plan.repeats)]
     of_all, of_finalists = rounds[: plan.choice_repeats], rounds[plan.choice_repeats :]
     label = "Screening" if plan.screens else "Cross-validating"
-    work.complete(label, [*ranking_tasks(work.study), *work.tasks(of_all, plan.all_pipelines)])
-    for round in of_all:
-        yield from work.predictions(round, plan.all_pipelines)
+    yield from work.run(label, of_all, plan.all_pipelines, also=ranking_tasks(work.study))
     if of_finalists:
-        finalists = _finalists(work)
-        work.complete("Repeating the best", work.tasks(of_finalists, finalists))
-        for round in of_finalists:
-            yield from work.predictions(round, finalists)
+        yield from work.run("Repeating the best", of_finalists, _finalists(work))
     if plan.chooses:
-        inner = [each for round in of_all for each in choice_rounds(work, round)]
-        work.complete("Choosing within folds", work.tasks(inner, plan.all_pipelines))
-        yield from (chosen_predictions(work, round) for round in of_all)
+        yield from headline_predictions(work, "Choosing within folds", of_all)
 
 
 def _finalists(work: Work) -> list[Pipeline]:

@@ -1,14 +1,15 @@
 """summary.json: everything that the report shows, as plain data about groups."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from beepwise.study.choice import headline_name
 from beepwise.study.claim import versions
 from beepwise.study.design_choices import by_design_choice
 from beepwise.study.folder import FORMAT
-from beepwise.study.leaderboard import headline_name
 from beepwise.study.record import Record
 from beepwise.study.study import Round, Study
 from beepwise.study.task import FoldTask
@@ -16,17 +17,22 @@ from beepwise.study.task import FoldTask
 DETAILED = 20
 
 
-def summarise(study: Study, records: dict[str, Record], board: pd.DataFrame) -> dict[str, Any]:
+def summarise(
+    study: Study, records: dict[str, Record], board: pd.DataFrame, found: dict[str, Any]
+) -> dict[str, Any]:
     plan, diary, headline = study.plan, study.diary, headline_name(study.plan)
     leading = [headline, *(each.name for each in plan.named), *board["pipeline"].head(DETAILED)]
+    top = board[board["pipeline"] == headline].iloc[0].to_dict()
+    top |= {key: value for key, value in found.get("sites", {}).items() if key.startswith("within_site")}
+    compared = list(dict.fromkeys([headline, *(each.name for each in plan.named[:DETAILED])]))
+    site_failures = found.get("sites", {}).pop("failures", [])
     return {
         "format": FORMAT,
         "simulated": diary.simulated,
         "people": len(diary),
         "cases": int(study.is_case.sum()),
         "controls": int((~study.is_case).sum()),
-        "headline": board[board["pipeline"] == headline].iloc[0].dropna().to_dict()
-        | _no_score(records[headline]),
+        "headline": top,
         "labels": diary.labels,
         "items": diary.items,
         "covariates": list(diary.covariates),
@@ -41,13 +47,16 @@ def summarise(study: Study, records: dict[str, Record], board: pd.DataFrame) -> 
             {"pipeline": name, "reason": reason, "fits": count}
             for name, record in records.items()
             for reason, count in record.failures.items()
+        ]
+        + site_failures,
+        "differences": [
+            {"pipeline": first, "against": second}
+            | records[first].tally.lead_over(records[second].tally).named("difference")
+            for first, second in combinations(compared, 2)
         ],
         "design_choices": by_design_choice(board, "first_repeat_auc" if plan.screens else "auc"),
+        **found,
     }
-
-
-def _no_score(record: Record) -> dict[str, None]:
-    return {} if record.tally.repeats else dict.fromkeys(["auc", "auc_low", "auc_high"])
 
 
 def _fold_sizes(study: Study) -> dict[str, int]:

@@ -52,10 +52,10 @@ class FoldTask(NamedTuple):
 
     def tree(self, study: Study) -> tuple[Tree, Ints]:
         """The tree of the training people, and the held-out people."""
-        folds = study.folds(self.round)
-        training = np.flatnonzero((folds != self.fold) & (folds >= 0))
-        place = (self.round.repeat, self.round.within, self.fold)
-        return Tree(study, training, study.is_case, place), np.flatnonzero(folds == self.fold)
+        is_case, folds = study.split(self.round)
+        shuffle = self.round.repeat if self.round.shuffled else None
+        tree = Tree(study, study.training(folds, self.fold), is_case, (*self.round.place, self.fold), shuffle)
+        return tree, np.flatnonzero(folds == self.fold)
 
     def run(self, study: Study) -> dict[str, Fit]:
         tree, held_out = self.tree(study)
@@ -68,12 +68,15 @@ class FoldTask(NamedTuple):
         return fits
 
     def _test(self, tree: Tree, pipeline: Pipeline, held_out: Ints) -> Fit:
-        rule = tree.study.plan.cutoff_rule if self.round.classifies else None
+        if not len(tree.training) or tree.inner_folds.max() == 0:
+            raise ValueError("too few cases or controls are left to train on")
+        rule: str = "training" if self.round.by_site else tree.study.plan.cutoff_rule
+        rule = rule if self.round.classifies else "none"
         branch, model = tree.fit(pipeline, for_cutoff=rule == "training")
-        probability = model.predict_proba(branch.values[held_out])[:, 1]
+        probability = model.predict_proba(branch.rows(held_out, model))[:, 1]
         if not np.isfinite(probability).all():
             raise FloatingPointError("the model gave a probability that is not a number")
-        if rule is None:
+        if rule == "none":
             return Fit(probability=probability.tolist())
         if rule == "holdout":
             half = tree.study.divide(held_out, tree.is_case, 2, *tree.place, "halves")

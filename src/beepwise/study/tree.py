@@ -6,10 +6,12 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from sklearn.utils.validation import has_fit_parameter
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.classifier import TunedClassifier
+from beepwise.measures.tables import table_named
 from beepwise.study.catalogue import NEAR_CONSTANT
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.study import Study
@@ -28,9 +30,24 @@ class Branch:
     last_step: Any = None
     remarks: tuple[str, ...] = ()
 
+    def rows(self, people: Ints, model: TunedClassifier) -> Floats | pd.DataFrame:
+        """Some people's values. Column names slow scikit-learn's checks, so only a model that reads them gets them."""
+        values = self.values[people]
+        return (
+            pd.DataFrame(values, columns=list(self.names)) if getattr(model, "reads_names", False) else values
+        )
+
 
 class Tree:
-    def __init__(self, study: Study, training: Ints, is_case: Bools, place: tuple[object, ...]) -> None:
+    def __init__(
+        self,
+        study: Study,
+        training: Ints,
+        is_case: Bools,
+        place: tuple[object, ...],
+        shuffle: int | None = None,
+    ) -> None:
+        self.shuffle = shuffle
         self.study, self.training, self.is_case, self.place = study, training, is_case, place
         self._nodes: dict[tuple[Any, ...], Any] = {}
 
@@ -42,7 +59,8 @@ class Tree:
     def branch(self, table: str, *steps: str) -> Branch:
         """The columns that are left of a table after the near-constant filter and these steps."""
         branch = self._once(self._root, table)
-        for step in (NEAR_CONSTANT, *steps):
+        # A small site or a rare covariate is near-constant too, and may be just what a baseline should find.
+        for step in (NEAR_CONSTANT, *steps) if table_named(table).uses_ratings else steps:
             grown = self._once(self._grow, step, branch)
             branch = replace(grown, remarks=branch.remarks + grown.remarks)
         return branch
@@ -65,7 +83,7 @@ class Tree:
         return node
 
     def _root(self, name: str) -> Branch:
-        table = self.study.table(name)
+        table = self.study.table(name, self.training, self.shuffle)
         values = np.array(table, dtype=float, order="C")
         for index in np.flatnonzero(np.isnan(values).any(axis=0)):
             column = values[:, index]
@@ -94,4 +112,4 @@ class Tree:
     def _fit(self, name: str, source: Branch, for_cutoff: bool) -> TunedClassifier:
         model: TunedClassifier = self._build(name)
         folds = self.inner_folds if for_cutoff or model.needs_folds(len(source.names)) else None
-        return model.fit(source.values[self.training], self.is_case[self.training], folds)
+        return model.fit(source.rows(self.training, model), self.is_case[self.training], folds)

@@ -29,12 +29,12 @@ class Predictions:
 
     @classmethod
     def gather(cls, pipeline: str, study: Study, round: Round, fits: list[Fit]) -> "Predictions":
-        folds = study.folds(round)
+        is_case, folds = study.split(round)
         probability, predicted = np.full(len(folds), np.nan), np.zeros(len(folds), dtype=bool)
         for fold, fit in enumerate(fits):
             probability[folds == fold] = fit.get("probability", np.nan)
             predicted[folds == fold] = fit.get("predicted_case", False)
-        return cls(pipeline, round, folds, study.is_case, fits, probability, predicted)
+        return cls(pipeline, round, folds, is_case, fits, probability, predicted)
 
     @property
     def is_whole(self) -> bool:
@@ -60,9 +60,15 @@ class Work:
         return [
             FoldTask(round, fold, group)
             for round in rounds
-            for fold in range(self.study.folds(round).max() + 1)
+            for fold in range(self.study.split(round).folds.max() + 1)
             for group in groups
         ]
+
+    def run(
+        self, label: str, rounds: Sequence[Round], pipelines: Sequence[Pipeline], also: Sequence[Task] = ()
+    ) -> Iterator[Predictions]:
+        self.complete(label, [*also, *self.tasks(rounds, pipelines)])
+        return (found for round in rounds for found in self.predictions(round, pipelines))
 
     def complete(self, label: str, tasks: Sequence[Task]) -> None:
         """Run and save those tasks that are not saved yet."""

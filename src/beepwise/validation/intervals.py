@@ -1,10 +1,11 @@
 """95% intervals that reflect the sampling of people.
 
-Each estimate is a sum of the people's contributions. Their spread, summed within families, gives the
-variance that a fixed model would have on these people (for the AUC, DeLong's).
+Each estimate is, to first order, a sum of the people's contributions. Their spread, summed within families,
+gives the variance that a fixed model would have on such people (for the AUC, DeLong's).
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import expit, logit, stdtrit
@@ -21,6 +22,25 @@ class Estimate:
     low: float
     high: float
 
+    def named(self, name: str) -> dict[str, float]:
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+UNKNOWN = Estimate(np.nan, np.nan, np.nan)
+
+
+@dataclass(frozen=True)
+class Score:
+    """A value, each person's pull on it, and how many independent people or families it rests on."""
+
+    value: float
+    contributions: Floats
+    units: int
+
+    def __sub__(self, other: "Score") -> "Score":
+        contributions = self.contributions - other.contributions
+        return Score(self.value - other.value, contributions, min(self.units, other.units))
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -30,49 +50,45 @@ class Sample:
     family: Ints | None = None
     inflation: float = CROSS_VALIDATED
 
-    def contributions(self, values: Floats, among: Bools) -> Floats:
-        """Each person's pull on the mean of `values` among some people."""
-        count = int(among.sum())
-        return np.where(among, (values - values[among].mean()) / np.sqrt(count * max(count - 1, 1)), 0.0)
-
-    def auc_contributions(self, placements: Floats) -> Floats:
-        return self.contributions(placements, self.is_case) + self.contributions(placements, ~self.is_case)
-
-    def variance(self, contributions: Floats) -> float:
-        units = contributions if self.family is None else np.bincount(self.family, contributions)
-        return float(self.inflation * units @ units)
-
     def units(self, among: Bools) -> int:
-        """How many independent people or families there are among some people."""
         return int(among.sum()) if self.family is None else len(np.unique(self.family[among]))
 
-    @property
+    @cached_property
     def quantile(self) -> float:
         return float(stdtrit(max(self.units(np.ones_like(self.is_case)) - 2, 1), 0.975))
 
-    def around(self, value: float, contributions: Floats, limit: float = np.inf) -> Estimate:
+    def mean(self, values: Floats, among: Bools) -> Score:
+        count, value = int(among.sum()), float(values[among].mean())
+        contributions = np.where(among, (values - value) / np.sqrt(count * max(count - 1, 1)), 0.0)
+        return Score(value, contributions, self.units(among))
+
+    def auc(self, value: float, placements: Floats) -> Score:
+        cases, controls = self.mean(placements, self.is_case), self.mean(placements, ~self.is_case)
+        return Score(value, cases.contributions + controls.contributions, min(cases.units, controls.units))
+
+    def margin(self, score: Score) -> float:
+        pulls = score.contributions if self.family is None else np.bincount(self.family, score.contributions)
+        return float(self.quantile * np.sqrt(self.inflation * (pulls**2).sum()))
+
+    def around(self, score: Score, limit: float = np.inf) -> Estimate:
         """A symmetric interval, kept within -limit and limit."""
-        margin = self.quantile * self.variance(contributions) ** 0.5
-        return Estimate(float(value), float(max(value - margin, -limit)), float(min(value + margin, limit)))
+        margin = self.margin(score)
+        return Estimate(score.value, max(score.value - margin, -limit), min(score.value + margin, limit))
 
-    def share(self, value: float, contributions: Floats, units: int) -> Estimate:
-        """An interval on the logit scale, for a value between 0 and 1 that rests on so many units."""
-        spread = self.variance(contributions) ** 0.5
-        if spread < 1e-12 or not 1e-12 < value < 1 - 1e-12:
-            # No spread says nothing about the next sample: fall back on Wilson's interval for a count.
-            return _wilson(value, units / self.inflation, self.quantile)
-        margin = self.quantile * spread / (value * (1 - value))
-        return Estimate(
-            float(value), float(expit(logit(value) - margin)), float(expit(logit(value) + margin))
-        )
-
-    def auc(self, value: float, placements: Floats) -> Estimate:
-        smaller_class = min(self.units(self.is_case), self.units(~self.is_case))
-        return self.share(value, self.auc_contributions(placements), smaller_class)
+    def share(self, score: Score | None) -> Estimate:
+        """An interval on the logit scale, for a value between 0 and 1."""
+        if score is None:
+            return UNKNOWN
+        value, margin = score.value, self.margin(score)
+        if margin < 1e-12 or not 1e-12 < value < 1 - 1e-12:
+            # No spread says nothing about the next sample: fall back on the interval for a count.
+            return wilson(value, score.units / self.inflation)
+        low, high = expit(logit(value) + np.array([-1, 1]) * margin / (value * (1 - value)))
+        return Estimate(value, float(low), float(high))
 
 
-def _wilson(value: float, count: float, quantile: float) -> Estimate:
-    weight = quantile**2 / count
+def wilson(value: float, count: float) -> Estimate:
+    weight = 1.96**2 / count
     centre = (value + weight / 2) / (1 + weight)
     margin = (max(value * (1 - value), 0) * weight + weight**2 / 4) ** 0.5 / (1 + weight)
-    return Estimate(float(value), float(max(centre - margin, 0.0)), float(min(centre + margin, 1.0)))
+    return Estimate(value, max(centre - margin, 0.0), min(centre + margin, 1.0))

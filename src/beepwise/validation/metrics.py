@@ -3,6 +3,7 @@
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
+from beepwise.validation.intervals import Estimate, Sample, Score
 
 METRICS = ("auc", "sensitivity", "specificity", "accuracy", "kappa")
 FALSE_ALARM_GRID = np.linspace(0, 1, 101)
@@ -29,3 +30,35 @@ def roc_curve(probability: Floats, is_case: Bools) -> Floats:
     hits = np.append(0, np.bincount(level, is_case).cumsum()) / is_case.sum()
     false_alarms = np.append(0, np.bincount(level, ~is_case).cumsum()) / (~is_case).sum()
     return np.asarray(np.interp(FALSE_ALARM_GRID, false_alarms, hits))
+
+
+def hit_rates(sample: Sample, called_case: Floats, among: Bools | None = None) -> list[Score | None]:
+    """Sensitivity and specificity, from how often each person was called a case. None for an absent class."""
+    correct = np.where(sample.is_case, called_case, 1 - called_case)
+    classes = [members if among is None else members & among for members in (sample.is_case, ~sample.is_case)]
+    return [sample.mean(correct, members) if members.any() else None for members in classes]
+
+
+def rate_estimates(sample: Sample, called_case: Floats, kappa: float) -> dict[str, Estimate]:
+    """The four `rates` with their intervals. `kappa` is given, since a mean of kappas is not a function of means."""
+    sensitivity, specificity = hit_rates(sample, called_case)
+    assert sensitivity and specificity
+    cases, called = float(sample.is_case.mean()), float(called_case.mean())
+    from_cases, from_controls = cases * sensitivity.contributions, (1 - cases) * specificity.contributions
+    units = sample.units(np.ones_like(sample.is_case))
+    value = cases * sensitivity.value + (1 - cases) * specificity.value
+    accuracy = sample.share(Score(value, from_cases + from_controls, units))
+
+    chance = cases * called + (1 - cases) * (1 - called)
+    pull_on_chance = (2 * cases - 1) * (from_cases - from_controls)
+    pulls = (from_cases + from_controls - (1 - kappa) * pull_on_chance) / (1 - chance)
+    agreement = sample.around(Score(kappa, pulls, units), limit=1)
+    if agreement.high - agreement.low < 1e-12:
+        low, high = (max((end - chance) / (1 - chance), -1.0) for end in (accuracy.low, accuracy.high))
+        agreement = Estimate(kappa, low, high)
+    return {
+        "sensitivity": sample.share(sensitivity),
+        "specificity": sample.share(specificity),
+        "accuracy": accuracy,
+        "kappa": agreement,
+    }

@@ -4,30 +4,26 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.auc import mean_of_folds, placements
-from beepwise.validation.intervals import Estimate, Sample
-from beepwise.validation.metrics import METRICS, rates
+from beepwise.validation.intervals import UNKNOWN, Estimate, Sample, Score
+from beepwise.validation.metrics import METRICS, rate_estimates, rates
 
 
 class Tally:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self.by_repeat: dict[str, list[float]] = {metric: [] for metric in METRICS}
-        self._placements = np.zeros(len(sample.is_case))
+        self._placements, self._calls = np.zeros((2, len(sample.is_case)))
 
     @property
     def repeats(self) -> int:
         return len(self.by_repeat["auc"])
-
-    @property
-    def placements(self) -> Floats:
-        """Each person's share of correctly ordered pairs, averaged over the repeats."""
-        return self._placements / self.repeats
 
     def add(self, probability: Floats, predicted_case: Bools, folds: Ints) -> None:
         """Count one repeat: its AUC is the mean of its folds', and its rates pool them."""
         is_case = self.sample.is_case
         shares = placements(probability[None], is_case, folds)
         self._placements += shares[0]
+        self._calls += predicted_case
         self.by_repeat["auc"].append(float(mean_of_folds(shares, is_case, folds)[0]))
         for metric, value in rates(is_case, predicted_case).items():
             self.by_repeat[metric].append(float(value))
@@ -35,10 +31,20 @@ class Tally:
     def mean(self, metric: str) -> float:
         return float(np.mean(self.by_repeat[metric]))
 
+    def auc(self) -> Score:
+        return self.sample.auc(self.mean("auc"), self._placements / self.repeats)
+
     def estimates(self) -> dict[str, Estimate]:
         """Each metric's mean over the repeats, with its interval."""
         if not self.repeats:
-            return dict.fromkeys(METRICS, Estimate(np.nan, np.nan, np.nan))
-        return {"auc": self.sample.auc(self.mean("auc"), self.placements)} | {
-            metric: Estimate(self.mean(metric), np.nan, np.nan) for metric in METRICS[1:]
-        }
+            return dict.fromkeys(METRICS, UNKNOWN)
+        others = rate_estimates(self.sample, self._calls / self.repeats, self.mean("kappa"))
+        return {"auc": self.sample.share(self.auc()), **others}
+
+    def lead_over(self, other: "Tally") -> Estimate:
+        """The difference in AUC, paired by person."""
+        return (
+            self.sample.around(self.auc() - other.auc(), limit=1)
+            if self.repeats and other.repeats
+            else UNKNOWN
+        )

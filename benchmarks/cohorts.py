@@ -1,0 +1,78 @@
+"""Studies of simulated cohorts, run in memory, and the truth that their results should hold."""
+
+import json
+from functools import cache
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+import beepwise as bw
+from beepwise.measures.tables import table_named
+from beepwise.study.plan_file import load_plan
+from beepwise.study.progress import Progress
+from beepwise.study.runner import analyse
+from beepwise.study.study import Study
+from beepwise.study.tree import Tree
+from beepwise.study.work import Work
+from beepwise.validation.cutoffs import closest_top_left
+from beepwise.validation.metrics import rates
+
+FRESH_PEOPLE = 6000
+FRESH_SEED = 10**6
+
+
+class PiecesInMemory(dict):
+    def save(self, task, result):
+        self[json.dumps(task.key)] = result
+
+    def load(self, task):
+        return self[json.dumps(task.key)]
+
+    def has(self, task):
+        return json.dumps(task.key) in self
+
+
+def cohort_study(plan, seed, **simulation):
+    diary = bw.read(bw.simulate(seed=seed, **simulation), days="all")
+    return Study(diary, load_plan({"rankings": "none", "seed": seed} | plan).for_diary(diary))
+
+
+def results(study):
+    """The leaderboard by pipeline, and the summary."""
+    work = Work(
+        study, PiecesInMemory(), lambda tasks: ((task, task.run(study)) for task in tasks), Progress()
+    )
+    board, summary = analyse(work, keep=lambda predictions: None)
+    return board.set_index("pipeline"), summary
+
+
+@cache
+def fresh_cohort(effect, signal):
+    return bw.read(bw.simulate(people=FRESH_PEOPLE, effect=effect, signal=signal, seed=FRESH_SEED))
+
+
+@cache
+def _fixed_features(fresh, table):
+    return table_named(table).features(fresh, {})
+
+
+def truth(study, pipeline, fresh):
+    """How the pipeline, fitted on everyone in the study, does on a fresh cohort."""
+    branch, model = Tree(study, np.arange(len(study.diary)), study.is_case, ("everyone",)).fit(
+        pipeline, for_cutoff=True
+    )
+    table = table_named(pipeline.table)
+    features = (
+        table.features(fresh, table.learn(study.diary))
+        if table.learn
+        else _fixed_features(fresh, pipeline.table)
+    )
+    features = features[list(branch.names)].fillna(
+        dict(zip(branch.names, np.median(branch.values, axis=0), strict=True))
+    )
+    probability = model.predict_proba(
+        features if getattr(model, "reads_names", False) else features.to_numpy()
+    )[:, 1]
+    is_case = fresh.people["is_case"].to_numpy()
+    called = probability >= closest_top_left(model.inner_probability_, study.is_case)
+    return {"auc": roc_auc_score(is_case, probability), **rates(is_case, called)}

@@ -1,0 +1,106 @@
+"""Whether the answers can be trusted: a seeded study of simulated cohorts.
+
+Usage: honesty.py [coverage] [default] [choice] [sites]. All four take about 25 minutes on two cores.
+"""
+
+import sys
+from itertools import product
+
+import pandas as pd
+from cohorts import cohort_study, fresh_cohort, results, truth
+from joblib import Parallel, delayed
+from measuring import row
+
+import beepwise as bw
+from beepwise.diary.simulator import Scenario, simulate_diary
+from beepwise.study.plan_file import load_plan
+from beepwise.study.study import Study
+from beepwise.validation.metrics import METRICS
+
+EFFECTS = {"none": 0.0, "weak": 0.6, "strong": 2.5}
+# Two ridges, the second with the first's columns and more: alike pipelines are the hard case for a difference.
+CHEAP = {
+    "headline": "baseline-mean-sd",
+    "pipelines": ["base-mean+sd+mssd+inertia/ridge"],
+    "inner_folds": 5,
+    "settings": {"ridge": {"penalty": [10, 100, 1000]}},
+}
+DEFAULT = {"headline": "default", "pipelines": ["baseline-mean-sd"], "dynamics": True, "repeats": 3}
+FIFTY_FOUR = {
+    "repeats": 1,
+    "inner_folds": 3,
+    "settings": {"ridge": {"penalty": [100]}, "svm-linear": {"C": [0.01]}},
+    "grid": [
+        {
+            "tables": ["base-v1", "base-v2", "velo-v2", "acc-v2", "accabs-v2", "base-mean+sd"],
+            "filters": ["none", "corr0.8", "corr0.6"],
+            "models": ["logistic", "ridge", "svm-linear"],
+        }
+    ],
+}
+
+
+def one_cohort(plan, people, effect, signal, seed):
+    """The headline's results, and whether each interval holds the truth."""
+    study = cohort_study(plan, seed, people=people, effect=effect, signal=signal)
+    board, summary = results(study)
+    found = {"auc": summary["headline"]["auc"], "slope": summary["calibration"]["slope"]}
+    if "dynamics" in summary:
+        found["dynamics add"] = summary["dynamics"]["verdict"] == "dynamics add"
+    if len(study.plan.named) == 2:
+        true, other = (truth(study, pipeline, fresh_cohort(effect, signal)) for pipeline in study.plan.named)
+        top, lead = summary["headline"], summary["differences"][0]
+        found |= {
+            f"holds {name}": top[f"{name}_low"] <= true[name] <= top[f"{name}_high"] for name in METRICS
+        }
+        found["holds difference"] = (
+            lead["difference_low"] <= true["auc"] - other["auc"] <= lead["difference_high"]
+        )
+    elif study.plan.chooses:
+        found["winner's own"] = board["auc"].max()
+    return found
+
+
+def cell(plan, people, effect, signal="both", cohorts=200, jobs=-1):
+    seeds = [1000 * people + round(100_000_000 * effect) + number for number in range(cohorts)]
+    return pd.DataFrame(
+        Parallel(jobs)(delayed(one_cohort)(plan, people, effect, signal, seed) for seed in seeds)
+    )
+
+
+def site_verdict(seed, plan=None):
+    """Site shifts both the ratings and the case mix, and nothing else differs."""
+    table = simulate_diary(sites=4, effect=0, seed=seed, scenario=Scenario(site_shift=0.8, site_case_mix=1.5))
+    diary = bw.read(table, site="site", days="all")
+    plan = load_plan(plan or {"headline": "default", "repeats": 2}, rankings="none")
+    return results(Study(diary, plan.for_diary(diary)))[1]
+
+
+def show(cells):
+    means = pd.DataFrame({name: found.mean() for name, found in cells.items()}).T
+    row("cell", "cohorts", *means.columns)
+    for name, values in means.iterrows():
+        row(name, len(cells[name]), *map(float, values))
+    row("mean", "", *map(float, means.mean()))
+
+
+if __name__ == "__main__":
+    parts = sys.argv[1:] or ["coverage", "default", "choice", "sites"]
+    if "coverage" in parts:
+        show({f"{n}, {name}": cell(CHEAP, n, EFFECTS[name]) for n, name in product([60, 150, 472], EFFECTS)})
+    if "default" in parts:
+        cells = {
+            "105, none": (105, 0.0, "both", 200),
+            "60, level": (60, 1.5, "level", 200),
+            "472, none": (472, 0.0, "both", 30),
+            "472, level": (472, 1.0, "level", 60),
+            "472, dynamics": (472, 1.0, "dynamics", 30),
+            "472, both": (472, 1.0, "both", 30),
+        }
+        show({name: cell(DEFAULT, *arguments) for name, arguments in cells.items()})
+    if "choice" in parts:
+        show({f"{n}, none": cell(FIFTY_FOUR, n, 0.0, cohorts=count) for n, count in [(105, 80), (472, 25)]})
+    if "sites" in parts:
+        found = Parallel(-1)(delayed(site_verdict)(seed) for seed in range(20))
+        print(pd.Series([summary["sites"]["verdict"] for summary in found]).value_counts())
+        print(pd.DataFrame([summary["headline"] for summary in found])[["auc", "within_site_auc"]].mean())

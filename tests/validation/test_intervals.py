@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import brier_score_loss
+
+from beepwise.validation.calibration import calibration
+from beepwise.validation.intervals import Sample
+from beepwise.validation.pairs import Predicted
+from beepwise.validation.prevalence import usefulness
+from beepwise.validation.tally import Tally
+
+
+def scored(seed, people=300):
+    """Calibrated probabilities for a sample with one case in three."""
+    is_case = np.arange(people) < people // 3
+    return is_case, expit(np.random.default_rng(seed).normal(size=people) + is_case - 0.5 + logit(1 / 3))
+
+
+def tally(is_case, probability, family=None):
+    found = Tally(Sample(is_case, family, inflation=1))
+    found.add(probability, probability >= 0.3, np.zeros(len(is_case), int))
+    return found
+
+
+def test_the_auc_variance_is_delongs():
+    is_case, probability = scored(0)
+    wins = probability[is_case, None] > probability[~is_case]
+    delong = wins.mean(axis=1).var(ddof=1) / 100 + wins.mean(axis=0).var(ddof=1) / 200
+    assert (tally(is_case, probability).auc().contributions ** 2).sum() == pytest.approx(delong)
+
+
+def test_identical_twins_count_as_one():
+    is_case, probability = scored(0)
+    single = tally(is_case, probability).estimates()
+    twins = tally(is_case.repeat(2), probability.repeat(2), np.arange(300).repeat(2)).estimates()
+    for metric, estimate in single.items():
+        assert twins[metric].low == pytest.approx(estimate.low, abs=0.001)
+
+
+def test_a_perfect_score_still_has_an_interval():
+    is_case = np.arange(30) < 12
+    assert all(0.5 < each.low < 0.95 for each in tally(is_case, is_case * 1.0).estimates().values())
+
+
+def test_every_interval_of_a_fixed_model_covers_95_percent():
+    def estimates(is_case, probability):
+        sample, row = Sample(is_case, inflation=1), probability[None]
+        found = calibration(sample, row) | usefulness(sample, Predicted(row, row >= 0.3, None), 1 / 3, 0.1)
+        for name, estimate in tally(is_case, probability).estimates().items():
+            found |= estimate.named(name)
+        return found | found["net_benefit"][5]
+
+    true = estimates(*scored(1000, 30_000))
+    samples = [estimates(*scored(seed)) for seed in range(300)]
+    for name in [key.removesuffix("_low") for key in true if key.endswith("_low")]:
+        held = np.mean([each[f"{name}_low"] <= true[name] <= each[f"{name}_high"] for each in samples])
+        # The intercept and the Brier score also allow for a random share of cases, which is fixed here.
+        assert 0.91 <= held <= (1 if name in ("intercept", "brier") else 0.985), name
+
+
+def test_calibration_agrees_with_scikit_learn():
+    is_case, probability = scored(0)
+    overconfident = expit(2 * logit(probability) + 1)
+    found = calibration(Sample(is_case), overconfident[None])
+    fit = LogisticRegression(C=1e12, tol=1e-10).fit(logit(overconfident)[:, None], is_case)
+    assert found["slope"] == pytest.approx(fit.coef_[0, 0], abs=1e-5)
+    assert found["brier"] == pytest.approx(brier_score_loss(is_case, overconfident))
+    assert expit(logit(overconfident) + found["intercept"]).mean() == pytest.approx(1 / 3)
+
+
+def test_predictive_values_and_net_benefit_match_a_population_of_that_prevalence():
+    is_case, probability = scored(0)
+    row = probability[None]
+    found = usefulness(Sample(is_case), Predicted(row, row >= 0.3, None), 1 / 3, 0.1)
+    population = np.repeat(np.arange(300), np.where(is_case, 2, 9))
+    ill, called = is_case[population], probability[population] >= 0.3
+    assert found["ppv"] == pytest.approx(ill[called].mean())
+    assert found["npv"] == pytest.approx(1 - ill[~called].mean())
+    point = found["net_benefit"][10]
+    flagged = (probability / (1 - probability) * 2 / 9)[population] >= (
+        odds := point["threshold"] / (1 - point["threshold"])
+    )
+    assert point["net_benefit"] == pytest.approx((flagged & ill).mean() - odds * (flagged & ~ill).mean())
