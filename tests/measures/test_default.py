@@ -30,8 +30,10 @@ def test_measures_match_pandas(frame, diary):
     def carryover(deviations):
         before = deviations.groupby(["person", "day"]).shift()
         products, count = (deviations * before).groupby("person"), deviations.groupby("person").count()
-        own = 2 * products.sum() / (deviations**2 + before**2).groupby("person").sum() + 1 / count
-        return own.mean() + (own - own.mean()).fillna(0) * products.count() / (products.count() + 10)
+        variance = deviations.groupby("person").var()
+        above = products.sum() / variance + products.count() / count
+        below = (deviations**2 + before**2).groupby("person").sum() / (2 * variance)
+        return (above.fillna(0) + 10 * above.sum() / (below.sum() + 10)) / (below.fillna(0) + 10)
 
     shares = (frame.set_index(["person", "day", "beep"])[list(PAPER_ITEMS[:3])] - 1) / 6
     people = shares.groupby("person")
@@ -100,3 +102,12 @@ def test_thin_diaries_and_dead_items_give_no_infinity(items, answer, days, beeps
     table = table_of(diary)
     assert len(table) == len(diary)
     assert not np.isinf(table).any(axis=None)
+
+
+def test_missing_beeps_at_random_hardly_shifts_the_carryover_of_items_near_the_floor():
+    diary = read_diary(simulate_diary(1500), Columns())
+    diary = replace(diary, ratings=np.maximum(diary.ratings - 2, 1))
+    learned = learn_default(diary)
+    thinned = diary.keep_beeps(np.random.default_rng(0).random(len(diary.day)) < 0.6)
+    full, thin = (default_table(each, learned).filter(like="carryover") for each in (diary, thinned))
+    assert abs(((thin - full).mean() / full.std()).mean()) < 0.05

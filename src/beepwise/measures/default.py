@@ -43,8 +43,10 @@ def learn_default(training: Diary) -> Learned:
     items = _shares(training, learned)
     learned["sets"] = _item_sets(tuple(learned["items"]), within_correlations(items))
     weights = _weights(learned)
-    measures = _item_measures(items) | {"joint_carryover": _carryover(_composites(items, weights))}
+    measures = _item_measures(items)
     learned["typical"] = {name: _known_mean(values).tolist() for name, values in measures.items()}
+    learned["typical"]["carryover"] = _typical_carryover(items)
+    learned["typical"]["joint_carryover"] = _typical_carryover(_composites(items, weights))
     learned["joint_sd"] = {
         name: np.sqrt(_known_mean(values**2)).tolist()
         for name, values in _joint_measures(measures, weights, learned).items()
@@ -57,12 +59,11 @@ def default_table(diary: Diary, learned: Learned) -> pd.DataFrame:
     items, weights = _shares(diary, learned), _weights(learned)
     measures, composites = _item_measures(items), _composites(items, weights)
     of_items = {name: measures[name] for name in ("level", "spread")}
-    of_items["carryover"] = _shrunk(measures["carryover"], items.pairs, learned["typical"]["carryover"])
+    of_items["carryover"] = _carryover(items, learned["typical"]["carryover"])
 
     joint = _joint_measures(measures, weights, learned)
     of_sets = {f"joint_{name}": values for name, values in joint.items()}
-    typical = learned["typical"]["joint_carryover"]
-    of_sets["joint_carryover"] = _shrunk(_carryover(composites), composites.pairs, typical)
+    of_sets["joint_carryover"] = _carryover(composites, learned["typical"]["joint_carryover"])
     of_sets["composite_spread"] = np.sqrt(composites.variance)
     of_sets["coherence"] = np.sqrt(ratio(composites.variance, _set_means(items.variance, np.abs(weights))))
     for name in ("level", "relative_spread"):
@@ -125,7 +126,6 @@ def _item_measures(items: Moments) -> dict[str, Floats]:
         "level": np.arcsin(np.sqrt(mean)),
         "spread": np.sqrt(variance),
         "relative_spread": np.sqrt(variance / largest),
-        "carryover": _carryover(items),
     }
 
 
@@ -138,19 +138,31 @@ def _joint_measures(measures: dict[str, Floats], weights: Floats, learned: Learn
     }
 
 
-def _carryover(series: Moments) -> Floats:
-    """Burg's autocorrelation, less its bias of -1/n. Missed beeps add less noise than to `inertia`."""
-    products = np.zeros_like(series.deviations)
-    np.multiply(series.deviations[1:], series.deviations[:-1], out=products[1:])
-    products *= series.paired
-    shared = 2 * series.total(products)
-    squares = np.where(series.variance > 0, shared + series.mssd * series.pairs, 0.0)
-    return ratio(shared, np.where(squares > 1e-20, squares, 0.0)) + 1 / np.maximum(series.count, 1)
+def _lag_sums(series: Moments) -> tuple[Floats, Floats]:
+    """The two sides of Burg's autocorrelation, in units of the person's variance; 0 if that is 0.
+
+    Missed beeps add less noise to it than to `inertia`. The lower side is about the number of pairs, but
+    near 0 if the few answers that leave the floor are in no pair.
+    """
+    lagged = np.zeros_like(series.deviations)
+    np.multiply(series.deviations[1:], series.deviations[:-1], out=lagged[1:])
+    lagged *= series.paired
+    products = series.total(lagged)
+    # Deviations from one's own mean correlate by -1/n in any order.
+    above = ratio(products, series.variance) + ratio(series.pairs, series.count)
+    below = ratio(products + series.mssd * series.pairs / 2, series.variance)
+    varies = series.variance > 1e-20
+    return np.where(varies, above, 0.0), np.where(varies, np.nan_to_num(below), 0.0)
 
 
-def _shrunk(carryover: Floats, pairs: Floats, typical: list[float]) -> Floats:
-    trust = pairs / (pairs + HALF_TRUSTED_PAIRS)
-    return np.asarray(typical + trust * np.nan_to_num(carryover - typical))
+def _typical_carryover(series: Moments) -> list[float]:
+    above, below = (side.sum(axis=0) for side in _lag_sums(series))
+    return list(map(float, above / (below + HALF_TRUSTED_PAIRS)))
+
+
+def _carryover(series: Moments, typical: list[float]) -> Floats:
+    above, below = _lag_sums(series)
+    return np.asarray((above + HALF_TRUSTED_PAIRS * np.array(typical)) / (below + HALF_TRUSTED_PAIRS))
 
 
 def _known_mean(values: Floats) -> Floats:
