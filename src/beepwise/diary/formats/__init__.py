@@ -1,0 +1,1 @@
+"""Researchers' files, as they are, into tables. `source.open_source` is the way in."""

@@ -1,0 +1,60 @@
+"""Opening a file by its extension, or a table in memory."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from beepwise.diary.formats.base import Source as Source
+from beepwise.diary.formats.base import no_rows, reading
+from beepwise.diary.formats.frames import open_frame
+from beepwise.errors import DiaryError
+
+# Each module is loaded on first use, so that nobody waits for the library of another format.
+_READERS = {
+    "text.TextFile": (".csv", ".tsv", ".txt", ".dat", ".tab", ""),
+    "workbooks.Workbook": (".xlsx", ".xlsm", ".xls", ".ods"),
+    "spss_stata.SpssFile": (".sav", ".zsav"),
+    "spss_stata.StataFile": (".dta",),
+    "r.RFile": (".rds", ".rdata", ".rda"),
+    "parquet.ParquetFile": (".parquet", ".pq"),
+}
+_WITH_SHEETS = ("workbooks.Workbook", "r.RFile")
+
+
+def open_source(source: Any, sheet: str | None = None) -> Source:
+    """A file, or a pandas or Polars table. Only a workbook or an R file has a `sheet` to choose."""
+    if not isinstance(source, str | os.PathLike):
+        _refuse_sheet("The table", sheet)
+        return open_frame(source)
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    _check_file(path)
+    found = [reader for reader, extensions in _READERS.items() if path.suffix.lower() in extensions]
+    if not found:
+        known = ", ".join(extension for group in _READERS.values() for extension in group if extension)
+        raise DiaryError(f"Cannot read {path.name}: {path.suffix} is no known format. Give one of {known}.")
+    module, name = found[0].split(".")
+    reader = getattr(import_module(f"{__package__}.{module}"), name)
+    has_sheets = found[0] in _WITH_SHEETS
+    if not has_sheets:
+        _refuse_sheet(path.name, sheet)
+    with reading(path.name, reader.kind):
+        opened: Source = reader(path, sheet) if has_sheets else reader(path)
+    return opened
+
+
+def _check_file(path: Path) -> None:
+    try:
+        if path.is_dir():
+            raise DiaryError(f"Cannot open {path}: it is a folder. Name the diary's file in it.")
+        with path.open("rb") as file:
+            is_empty = not file.read(1)
+    except OSError as error:
+        raise DiaryError(f"Cannot open {path}: {error.strerror or error}. Check the path.") from error
+    if is_empty:
+        raise no_rows(path.name)
+
+
+def _refuse_sheet(name: str, sheet: str | None) -> None:
+    if sheet is not None:
+        raise DiaryError(f'{name} has no sheets, so "{sheet}" cannot be chosen. Leave out --sheet.')

@@ -1,0 +1,166 @@
+"""Text files with separated fields. Every cell stays text, so that the id 007 stays 007."""
+
+from collections import defaultdict
+from pathlib import Path
+from statistics import mode
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from charset_normalizer import from_bytes
+from pyarrow import csv
+
+from beepwise.diary.formats.base import Source, no_rows
+from beepwise.diary.formats.dialects import SEPARATORS, find_dialect
+from beepwise.diary.formats.headers import filled, find_header
+from beepwise.diary.limits import check_limit
+from beepwise.errors import DiaryError
+
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+_BLOCK_BYTES = 2**22
+
+
+class TextFile(Source):
+    kind = "text"
+
+    def __init__(self, path: Path) -> None:
+        self.name = path.name
+        text, encoding = _as_utf8(path)
+        self._dialect = find_dialect(self.name, text)
+        sample = self._dialect.sample(text)
+        header = find_header(sample)
+        if header is None:
+            raise no_rows(self.name)
+        self._body = pa.py_buffer(text)[self._dialect.offset(text, header.first_data_row) :]
+        self._first_row, self._ends_a_line = header.first_data_row + 1, text.endswith((b"\n", b"\r"))
+
+        names, rows = sample[header.row], [row for row in sample[header.first_data_row :] if filled(row)]
+        self._has_row_names = self._starts_with_row_names(names, rows)
+        self._named = len(names) + self._has_row_names
+        self._width = max(self._named, mode(map(len, rows)) if rows else 0)
+        check_limit(self.name, "columns", self._width)
+
+        separator = self._dialect.separator
+        self.kind = f"{encoding} text separated by {SEPARATORS[separator]}"
+        self.decimal_comma = separator != ","
+        notes = ["The first field of each row was taken as a row name."] if self._has_row_names else []
+        while len(names) > 1 and not names[-1].strip():
+            names.pop()
+        super().__init__(self.name, names, header.notes + notes)
+
+    def _starts_with_row_names(self, names: list[str], rows: list[list[str]]) -> bool:
+        """R's write.table leaves its distinct row names without a header."""
+        if {len(row) for row in rows[:20]} != {len(names) + 1} or len({row[0] for row in rows}) < len(rows):
+            return False
+        if any(row[-1].strip() for row in rows):
+            return bool(names[-1].strip())
+        if rows[0][0].isdigit() and self._body[:1].to_pybytes() == b'"':
+            raise DiaryError(
+                f"{self.name}: the rows have one field more than the header, and it could be a row name at "
+                "their start or a separator at their end. Add the missing name to the header."
+            )
+        return False
+
+    def cells(self, positions: list[int], rows: int | None) -> pd.DataFrame:
+        wanted = [position + self._has_row_names for position in positions]
+        unnamed = list(range(self._named, self._width))
+        cells = self._parse(wanted + unnamed, rows)
+        overflows = cells.iloc[:, len(wanted) :].notna().any(axis="columns")
+        if overflows.any():
+            raise self._wrong_width(int(overflows.idxmax()), self._width, self._named)
+        return cells.iloc[:, : len(wanted)]
+
+    def _parse(self, fields: list[int], rows: int | None) -> pd.DataFrame:
+        """pyarrow takes rows of one width only, so the shorter ones are padded and parsed apart."""
+        odd: list[Any] = []
+
+        def set_aside(row: Any) -> str:
+            odd.append(row)
+            return "skip"
+
+        table = self._read(self._body, self._width, fields, set_aside, rows)
+        regular = np.ones(len(table) + len(odd), dtype=bool)
+        regular[[row.number - 1 for row in odd]] = False
+        numbers, parts = [np.flatnonzero(regular)], [table]
+        for width, group in self._short_rows(odd, len(regular), rows).items():
+            # Padding only as far as the last wanted field keeps the work in step with the file's size.
+            present = [field for field in fields if field < width]
+            if present:
+                text = "".join(f"{row.text}\n" for row in group).encode()
+                parts.append(self._read(pa.py_buffer(text), width, present))
+                numbers.append(np.array([row.number - 1 for row in group]))
+        table = pa.concat_tables(parts, promote_options="default")
+        cells: pd.DataFrame = table.to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"))
+        cells.index = pd.Index(np.concatenate(numbers) + self._first_row)
+        if odd:
+            cells = cells.sort_index()
+        return cells if rows is None else cells[cells.index < self._first_row + rows]
+
+    def _short_rows(self, odd: list[Any], count: int, rows: int | None) -> dict[int, list[Any]]:
+        """By their width. Refuses a row whose cells may have moved to other columns."""
+        groups, separator = defaultdict(list), self._dialect.separator
+        for row in odd:
+            if not row.text.strip(f'{separator} \t"\x1a') or (rows is not None and row.number > rows):
+                continue
+            width, number = row.actual_columns, row.number + self._first_row - 1
+            if width > self._width or ((separator == " " or self._has_row_names) and width < self._named):
+                raise self._wrong_width(number, width, self._named)
+            if row.number == count and not self._ends_a_line and not groups and width < len(self.header):
+                raise DiaryError(
+                    f"{self.name}, row {number}: the file ends after {width} of {self._named} fields.\n"
+                    "If it was cut short, export it again; if not, end the row with a line break."
+                )
+            groups[width].append(row)
+        return groups
+
+    def _read(
+        self, text: Any, width: int, fields: list[int], on_odd_row: Any = None, rows: int | None = None
+    ) -> Any:
+        schema = pa.schema([(str(field), pa.large_string()) for field in fields])
+        if not len(text):
+            return schema.empty_table()
+        options = (
+            # Only a single thread knows the numbers of odd rows.
+            csv.ReadOptions(
+                column_names=list(map(str, range(width))), use_threads=False, block_size=_BLOCK_BYTES
+            ),
+            csv.ParseOptions(
+                delimiter=self._dialect.separator,
+                escape_char=self._dialect.escape or False,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=on_odd_row,
+            ),
+            csv.ConvertOptions(
+                column_types=schema, include_columns=schema.names, null_values=[""], strings_can_be_null=True
+            ),
+        )
+        if rows is not None:
+            head = text[: 8 * _BLOCK_BYTES].to_pybytes()
+            end = self._dialect.offset(head, rows + 1)
+            text = text[:end] if end < len(head) else text
+        return csv.read_csv(text, *options)
+
+    def _wrong_width(self, row: int, fields: int, expected: int) -> DiaryError:
+        return DiaryError(
+            f"{self.name}, row {row}: {fields} fields, where the header allows for {expected}.\n"
+            f"Mend the row; a cell that holds {SEPARATORS[self._dialect.separator]} needs quotes around it."
+        )
+
+
+def _as_utf8(path: Path) -> tuple[bytes, str]:
+    """The file's text, and the name of the encoding it had."""
+    check_limit(path.name, "bytes when unpacked", path.stat().st_size)
+    # A table is no prose, so it is not held to the library's measure of how tidy a text looks.
+    match = from_bytes(
+        path.read_bytes(), cp_isolation=list(_ENCODINGS), threshold=np.inf, preemptive_behaviour=False
+    ).best()
+    text = match.output() if match is not None else b""
+    if match is None or b"\0" in text:
+        raise DiaryError(
+            f"Cannot read {path.name}: it is not text in {', '.join(_ENCODINGS.values())}.\n"
+            "If it has another format, give it that format's extension; otherwise save it as CSV in UTF-8."
+        )
+    check_limit(path.name, "rows", (text.count(b"\n") or text.count(b"\r")) - 1)
+    return text, _ENCODINGS[match.encoding]
