@@ -1,0 +1,126 @@
+"""Numbering the beeps of each day from their times."""
+
+import numpy as np
+
+from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.limits import check_limit
+from beepwise.diary.placed import Placed, changes, run_lengths
+from beepwise.diary.table import Table
+from beepwise.diary.times import HOUR, MINUTE, Times, shown
+from beepwise.diary.values import first
+
+FEWEST_EMPTY = 0.02
+FEWEST_FULL_DAYS = 0.8
+SHORTEST_NIGHT = 4 * HOUR
+DAWN = 5 * HOUR
+
+
+def usual_beeps(placed: Placed) -> Ints:
+    """For each person-day, the beeps of a full day: the person's own number if it is steady, else the file's."""
+    counts, person = placed.beeps_in_day, placed.person[placed.day_starts]
+    inner = _inner_days(placed)
+    tally = np.bincount(counts[inner] if inner.any() else counts.max(keepdims=True))
+    common = len(tally) - 1 - tally[::-1].argmax()
+    pairs, days = np.unique(person * (counts.max() + 1) + counts, return_counts=True)
+    whose, count = np.divmod(pairs, counts.max() + 1)
+    steady = (days >= 3) & (days >= FEWEST_FULL_DAYS * (np.bincount(person)[whose] - 2))
+    usual = np.full(person.max() + 1, common)
+    usual[whose[steady]] = count[steady]
+    return np.asarray(usual[person])
+
+
+def lists_missed_beeps(placed: Placed, usual: Ints, answered: Bools, promised: bool | None) -> bool:
+    """Whether empty rows fill the days up to a steady number.
+
+    Where the platform promises them, one sign is enough; with neither, they were deleted after the export.
+    """
+    if promised is False:
+        return False
+    missed = ~np.logical_or.reduceat(answered[placed.rows], np.flatnonzero(placed.opens_beep))
+    full, inner = placed.beeps_in_day == usual, _inner_days(placed)
+    steady = full[inner].mean() >= FEWEST_FULL_DAYS if inner.any() else full.mean() >= 0.5
+    signs = [missed.mean() >= FEWEST_EMPTY, steady]
+    return any(signs) if promised else all(signs)
+
+
+def _inner_days(placed: Placed) -> Bools:
+    """A person's first and last day may be partial."""
+    opens = changes(placed.person[placed.day_starts])
+    return ~(opens | np.roll(opens, -1))
+
+
+def number_by_gaps(placed: Placed, max_gap: float) -> Ints:
+    """A longer gap skips a number, so no difference is taken across it."""
+    long_gap = np.diff(placed.place, prepend=0) > max_gap * MINUTE
+    return placed.count_up(placed.opens_beep.astype(np.int64) + long_gap)
+
+
+def number_by_schedule(table: Table, names: list[str], placed: Placed, usual: Ints, clock: Floats) -> Ints:
+    """A full day counts 1, 2, 3. On a day that lacks rows, the time of day tells which beeps are there."""
+    beep = placed.count_up(placed.opens_beep)
+    absent = placed.for_rows(usual - placed.beeps_in_day)
+    if not (absent > 0).any():
+        return beep
+    sizes, inner = placed.for_rows(usual), placed.for_rows(_inner_days(placed))
+    several = placed.for_rows(placed.beeps_in_day > 1)
+    for size in np.unique(sizes[absent > 0]).tolist():
+        short, full = (np.flatnonzero((sizes == size) & kind) for kind in (absent > 0, absent == 0))
+        slot, longest = _slots(placed, beep, clock, short, full, size)
+        starts = np.flatnonzero(placed.opens_day[short])
+        long_gap = ~placed.opens_day[short] & (np.diff(placed.place[short], prepend=0) > longest)
+        if (unclear := (slot == 0) & several[short] & (inner[short] | long_gap)).any():
+            at = short[first(unclear)]
+            raise table.error(
+                int(placed.rows[at]),
+                f"{shown(table, names, int(placed.rows[at]))}, on a day with {size - absent[at]} of the usual "
+                f"{size} beeps, and the times do not show which are absent.\n"
+                "Add --max-gap MINUTES, the longest time between consecutive beeps, or name --beep.",
+            )
+        # The numbers skipped so far never fall within a day; the lift keeps the days apart.
+        lift = np.repeat(np.arange(len(starts)) * size, run_lengths(starts, len(short)))
+        beep[short] += np.maximum.accumulate(np.clip(slot - beep[short], 0, absent[short]) + lift) - lift
+    return beep
+
+
+def _slots(
+    placed: Placed, beep: Ints, clock: Floats, short: Ints, full: Ints, size: int
+) -> tuple[Ints, float]:
+    """The beep in whose window each short day's row lies (0 if windows overlap), and a full day's longest gap."""
+    slot = np.zeros(len(short), dtype=np.int64)
+    if not len(full):
+        return slot, 0
+    people = int(placed.person.max()) + 1
+    early, late = np.full(people * size, np.inf), np.full(people * size, -np.inf)
+    window = placed.person[full] * size + beep[full] - 1
+    np.minimum.at(early, window, clock[full])
+    np.maximum.at(late, window, clock[full])
+    opens, closes = early.reshape(people, size), late.reshape(people, size)
+    shared_opens, shared_closes = opens.min(axis=0), closes.max(axis=0)
+    shared = np.isinf(opens[:, 0]) | (shared_closes[:-1] < shared_opens[1:]).all()
+    opens[shared], closes[shared] = shared_opens, shared_closes
+    person = placed.person[short]
+    for border in ((closes[:, :-1] + opens[:, 1:]) / 2).T:
+        slot += clock[short] > border[person]
+    apart = np.asarray((closes[:, :-1] < opens[:, 1:]).all(axis=1))
+    longest = np.diff(placed.place[full], prepend=0)[~placed.opens_day[full]].max(initial=0)
+    return np.where(apart[person], slot + 1, 0), float(longest)
+
+
+def refuse_cut_evenings(table: Table, names: list[str], placed: Placed, times: Times) -> None:
+    """Midnight must fall in the night, unless the user says when a day starts."""
+    instant, same_person = times.instant[placed.rows], ~changes(placed.person)
+    step = np.diff(instant, prepend=np.nan)
+    no_night = placed.opens_day & (step >= 0) & (step < SHORTEST_NIGHT)
+    last_beep_first = ~placed.opens_day & (step < -SHORTEST_NIGHT) & (times.clock[placed.rows] < DAWN)
+    if (cut := same_person & (no_night | last_beep_first)).any():
+        row = int(placed.rows[first(cut)])
+        raise table.error(
+            row,
+            f"{shown(table, names, row)}, which seems to belong to the day before.\nAdd --day-starts with a "
+            "time at which people sleep, such as 04:00, or 00:00 to keep the calendar's days.",
+        )
+
+
+def check_beeps_a_day(table: Table, placed: Placed, beep: Ints) -> None:
+    place = f"{table.name}, row {table.row_number(int(placed.rows[beep.argmax()]))}"
+    check_limit(place, "beeps a day", int(beep.max()), "Check --beep and --time.")
