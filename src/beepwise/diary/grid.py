@@ -12,9 +12,10 @@ from beepwise.diary import counters, schedule
 from beepwise.diary.columns import Columns
 from beepwise.diary.duplicates import one_row_a_beep
 from beepwise.diary.limits import check_limit
+from beepwise.diary.names import quoted
 from beepwise.diary.options import check_count
 from beepwise.diary.placed import Placed, changes, place_rows, run_lengths
-from beepwise.diary.roles import Roles, quoted
+from beepwise.diary.roles import Roles
 from beepwise.diary.table import Table
 from beepwise.diary.times import DAY, HOUR, MINUTE, Times, read_times, shown
 from beepwise.diary.values import Coded, first, such_values
@@ -48,12 +49,15 @@ def build_grid(table: Table, roles: Roles, ids: Coded, ratings: Floats, columns:
     answered = np.asarray(~np.isnan(ratings).all(axis=1))
     day, times = _days(table, roles, ids, answered, day_starts)
     timed = times if times and times.has_clock else None
-    counter = counters.read_counter(table, roles.beep, "beep", answered) if roles.beep else None
+    # --max-gap asks for numbering by time, which overrules a column that is merely called "beep".
+    beep_name = roles.beep if columns.beep or columns.max_gap is None else None
+    counter = counters.read_counter(table, beep_name, "beep", answered) if beep_name else None
     if counter is not None and np.isnan(counter).all():
         counter = None
     _refuse_idle_options(columns, has_times=timed is not None, has_counter=counter is not None)
 
-    names = list(dict.fromkeys(name for name in (roles.day, *roles.time, roles.beep) if name))
+    names = list(dict.fromkeys(name for name in (roles.day, *roles.time, beep_name) if name))
+    beep_key = [roles.person, *names] if roles.person else names
     place = counter if counter is not None else timed.instant if timed else np.zeros(len(table))
     placed = place_rows(ids.codes, day, place)
     has_answers = answered[placed.rows]
@@ -63,13 +67,13 @@ def build_grid(table: Table, roles: Roles, ids: Coded, ratings: Floats, columns:
         counters.refuse_wrapping(table, roles.day, placed)
     if timed and columns.day_starts is None:
         schedule.refuse_cut_evenings(table, names, placed, timed)
-    if roles.beep and counter is not None:
-        numbered = _from_counter(table, roles.beep, placed, answered, columns.beeps_per_day)
+    if beep_name and counter is not None:
+        numbered = _from_counter(table, beep_name, placed, answered, columns.beeps_per_day)
     elif timed:
         clock = timed.clock[placed.rows] - day_starts
         numbered = _from_times(table, roles, placed, answered, clock + DAY * (clock < 0), columns)
     else:
-        numbered = _once_a_day(table, [roles.person, *names], placed, columns)
+        numbered = _once_a_day(table, beep_key, placed, columns)
 
     late, delay_notes = _late(table, roles, timed, answered, columns.max_delay)
     kept = np.flatnonzero(has_answers & ~late[placed.rows])
@@ -80,7 +84,7 @@ def build_grid(table: Table, roles: Roles, ids: Coded, ratings: Floats, columns:
     opens_beep = changes(np.cumsum(placed.opens_beep)[kept])
     rows = one_row_a_beep(
         table,
-        [roles.person, *names],
+        beep_key,
         placed.rows[kept],
         opens_beep,
         ratings,

@@ -171,7 +171,7 @@ def _texts(cells: "pd.Series[Any]") -> Any:
         texts = pa.array(map(as_text, distinct.tolist()), pa.large_string())
         texts = texts.take(pa.array(codes, mask=codes < 0))
     texts = pc.utf8_trim_whitespace(texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts)
-    empty = pc.is_in(texts, pa.array([*EMPTY, "NaT"], pa.large_string()))
+    empty = pc.is_in(pc.ascii_lower(texts), pa.array([*EMPTY, "nat"], pa.large_string()))
     return pc.if_else(empty, pa.scalar(None, pa.large_string()), texts)
 
 
