@@ -57,6 +57,7 @@ def test_every_layout_gives_the_same_diary(read, seed):
     pairs = answers.merge(answers.assign(beep=answers.beep + 1), on=["person", "day", "beep"])
     assert counts(clean) == (len(answers), len(pairs))
     frame["clock"], frame["packed"] = frame.sent.dt.time, frame.sent.dt.strftime("%Y%m%d")
+    resent = frame[:3].assign(sent=frame.sent[:3] + pd.Timedelta(minutes=2), down=np.nan)
     for diary in [
         read(frame, "day beep"),
         read(frame, "sent", time="sent"),
@@ -70,6 +71,7 @@ def test_every_layout_gives_the_same_diary(read, seed):
         read(answers, "day count", beep="count"),
         read(answers.assign(count=answers["count"] + 2), "day count", beep="count"),
         read(pd.concat([frame, frame[:30], frame[:60].assign(down=np.nan)]), "sent", time="sent"),
+        read(pd.concat([frame, resent]), "sent", time="sent"),
     ]:
         assert layout(diary) == layout(clean)
     assert layout(read(answers, "sent", time="sent", max_gap=240, beeps_per_day=5), False) == layout(
@@ -123,7 +125,7 @@ def test_a_day_of_the_year_is_refused(read):
     frame = study()
     with pytest.raises(BeepwiseError, match=r"day of the month that wraps.*\n.*--time"):
         read(frame.assign(day=frame.sent.dt.day), "day beep")
-    frame["day"] = frame.sent.dt.dayofyear
+    frame["day"] = frame.sent.dt.day_of_year
     with pytest.raises(BeepwiseError, match=r"day of the year that wraps.*\n.*--time"):
         read(frame, "day beep")
     with pytest.raises(BeepwiseError, match="contradicts the date"):
@@ -212,8 +214,8 @@ def test_fried(real_data, suffix):
     path = real_data / "fried" / f"clean_ema.{suffix}"
     diary = beepwise.read(path, person="ID", time="Scheduled", items="Q1", duplicates="first")
     assert len(diary.day) + diary.reading["rows_left_out"]["a duplicate"] == len(source) == 3948
-    assert len(diary.day) == len(source.drop_duplicates(["ID", "Scheduled"]))
-    assert (len(diary), diary.beeps_per_day) == (79, 4)
+    by_authors = beepwise.read(path, person="ID", day="Day", beep="beepvar", items="Q1", duplicates="first")
+    assert layout(diary) == layout(by_authors)
 
 
 def test_m_path(real_data):

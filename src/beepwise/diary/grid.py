@@ -81,7 +81,7 @@ def build_grid(table: Table, roles: Roles, ids: Coded, ratings: Floats, columns:
         raise DiaryError(
             f"{table.name}: every answer is later than --max-delay {columns.max_delay}. Raise it."
         )
-    opens_beep = changes(np.cumsum(placed.opens_beep)[kept])
+    opens_beep = changes(placed.person[kept], placed.day[kept], numbered.beep[kept])
     rows = one_row_a_beep(
         table,
         beep_key,
@@ -209,6 +209,8 @@ def _from_times(
     schedule.check_beeps_a_day(table, placed, rank)
     usual = schedule.usual_beeps(placed)
     scheduled = schedule.lists_missed_beeps(placed, usual, answered, roles.scheduled)
+    if scheduled:
+        placed = schedule.merge_resent_beeps(placed, usual)
     size = int(usual.max() if scheduled else counts.max())
     if columns.beeps_per_day and size > columns.beeps_per_day:
         row = int(placed.rows[first(rank == size)])

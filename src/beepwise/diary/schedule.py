@@ -1,5 +1,7 @@
 """Numbering the beeps of each day from their times."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
@@ -47,6 +49,18 @@ def _inner_days(placed: Placed) -> Bools:
     """A person's first and last day may be partial."""
     opens = changes(placed.person[placed.day_starts])
     return ~(opens | np.roll(opens, -1))
+
+
+def merge_resent_beeps(placed: Placed, usual: Ints) -> Placed:
+    """On a day with too many rows, one that comes hard on another is the same beep again."""
+    extra = placed.beeps_in_day - usual
+    if not (extra > 0).any():
+        return placed
+    gap, is_later = np.diff(placed.place, prepend=0), placed.opens_beep & ~placed.opens_day
+    close = is_later & (gap < np.median(gap[is_later]) / 4)
+    close &= placed.for_rows(np.add.reduceat(close, placed.day_starts, dtype=np.int64) <= extra)
+    original = np.maximum.accumulate(np.where(placed.opens_beep & ~close, np.arange(len(gap)), 0))
+    return replace(placed, place=placed.place[original])
 
 
 def number_by_gaps(placed: Placed, max_gap: float) -> Ints:
