@@ -192,7 +192,7 @@ def _from_counter(table: Table, name: str, placed: Placed, answered: Bools, decl
         notes.append(f"The highest beep number gives {highest} beeps a day.")
     schedule.check_beeps_a_day(table, placed, beep)
     if declared and (over := beep > declared).any():
-        row = int(placed.rows[first(over)])
+        row = int(placed.rows[over].min())
         raise table.error(
             row,
             f"{shown(table, [name], row)}, but a day has {declared} beeps counted from {1 - shift}"
