@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from beepwise.api.diaries import aggregate as aggregate
+    from beepwise.api.diaries import check as check
     from beepwise.api.diaries import read as read
     from beepwise.api.diaries import simulate as simulate
     from beepwise.api.studies import demo as demo
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 # Each name is loaded on first use, so that `beepwise --help` need not wait for the numerical libraries.
 _HOMES = {
-    "api.diaries": ("aggregate", "read", "simulate"),
+    "api.diaries": ("aggregate", "check", "read", "simulate"),
     "api.studies": ("demo", "plan", "report", "run"),
     "diary.diary": ("Diary",),
     "errors": ("BeepwiseError",),

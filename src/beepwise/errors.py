@@ -12,6 +12,19 @@ class DiaryError(BeepwiseError):
     """The data cannot be read as asked, or cannot carry the analysis."""
 
 
+class UnnamedColumns(DiaryError):
+    """The file's columns are not the ones that were expected."""
+
+    likely_options: dict[str, str] | None = None
+    """A guess at the right options, where none were given."""
+
+    def __str__(self) -> str:
+        if not self.likely_options:
+            return super().__str__()
+        keywords = ", ".join(f"{name}={value!r}" for name, value in self.likely_options.items())
+        return f"{super().__str__()}\nA guess, to check before you use it: {keywords}"
+
+
 class PlanError(BeepwiseError):
     """A plan or an option holds a wrong key or value."""
 

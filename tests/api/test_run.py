@@ -40,7 +40,7 @@ def test_the_summary_counts_people_and_the_days_left_out(results, table):
     summary = json.loads(results.folder.summary.read_text())
     assert (summary["people"], summary["cases"], summary["controls"]) == (80, 44, 36)
     late = table[table["day"] > 6].dropna(subset=table.columns[3:13], how="all")
-    assert summary["reading"]["rows_left_out"]["after day 6"] == len(late)
+    assert summary["audit"]["reading"]["rows_left_out"]["after day 6"] == len(late)
     assert "simulated" in results.folder.report.read_text(encoding="utf-8")
 
 

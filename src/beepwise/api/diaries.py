@@ -5,15 +5,18 @@ from typing import Any
 
 import pandas as pd
 
+from beepwise.diary.audit import audit
 from beepwise.diary.columns import Columns
+from beepwise.diary.concerns import unvarying_people
 from beepwise.diary.diary import Diary
 from beepwise.diary.read import read_diary
 from beepwise.diary.simulator import Signal, simulate_diary
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
-from beepwise.files import new_file
+from beepwise.files import new_file, plain
 from beepwise.measures.quantiles import RULES
 from beepwise.measures.tables import table_named
+from beepwise.reporting.audit_text import Audit
 from beepwise.spreadsheets import write_csv
 
 
@@ -36,6 +39,13 @@ def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = Fals
     if needs_outcome and source.labels is None:
         raise PlanError("This diary has no outcome. Give outcome= and case= to beepwise.read.")
     return first_days(source, columns.get("days"))
+
+
+def check(diary: Any, **columns: Any) -> Audit:
+    """What was read and left out, how well people answered, and what could mislead. Needs no outcome."""
+    diary = as_diary(diary, columns)
+    identical = diary.people["person"][unvarying_people(diary)].tolist()
+    return Audit(plain(audit(diary)), diary.left_out | {"identical answers": identical}, diary.simulated)
 
 
 def aggregate(

@@ -7,6 +7,7 @@ from typing import Any
 from beepwise.api.diaries import as_diary, read, simulate
 from beepwise.api.terminal import shown_progress
 from beepwise.diary.trimming import first_days
+from beepwise.errors import PlanError
 from beepwise.reporting.report import write_report
 from beepwise.study.executor import usable_jobs
 from beepwise.study.folder import Folder
@@ -19,7 +20,7 @@ from beepwise.study.study import Study
 def run(
     diary: Any,
     *,
-    out: str | Path,
+    out: str | Path | None = None,
     plan: PlanSource = "standard",
     repeats: int | None = None,
     seed: int | None = None,
@@ -44,6 +45,9 @@ def run(
     jobs = usable_jobs(jobs)
     diary = as_diary(diary, columns, needs_outcome=True)
     diary = first_days(diary, diary.days or chosen.days)
+    # Checked after the reading, so that a first call with no options at all gets help with its columns.
+    if out is None:
+        raise PlanError("Name a folder for the results, such as --out results.")
     study = Study(diary, chosen.for_diary(diary))
     with shown_progress(quiet) as progress:
         run_study(study, Folder(Path(out)), jobs, progress)

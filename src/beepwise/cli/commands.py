@@ -62,6 +62,16 @@ def simulate(
     print(f"Wrote a simulated diary of {people} people to {file}")
 
 
+@app.command(sort_key=2)
+def check(file: Path, /, *, columns: ColumnOptions = UNNAMED) -> None:
+    """Show how a diary is read, and what in it could mislead. Needs no outcome.
+
+    Args:
+        file: The diary. Give it alone to get a likely command.
+    """
+    print(bw.check(file, **vars(columns)))
+
+
 @app.command(sort_key=3)
 def aggregate(
     file: Path, /, *, out: Out, series: str | None = None, rule: str = "v2", columns: ColumnOptions = UNNAMED
@@ -82,7 +92,7 @@ def run(
     file: Path,
     /,
     *,
-    out: Out,
+    out: Annotated[Path | None, Parameter(help="The results folder. Required.")] = None,
     plan: str = "standard",
     repeats: int | None = None,
     seed: int | None = None,

@@ -1,20 +1,39 @@
 """The entry point: runs a command, and turns a user's mistake into a message and exit code 2."""
 
+import os
+import shlex
 import sys
 from collections.abc import Sequence
 
 from cyclopts import CycloptsError
 
 from beepwise.cli.commands import app
-from beepwise.errors import BeepwiseError
+from beepwise.errors import BeepwiseError, UnnamedColumns
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
         app(arguments, exit_on_error=False, print_error=False)
     except (BeepwiseError, CycloptsError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {_message(error, arguments)}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
         print("Stopped. A study carries on from here if you give the same command again.", file=sys.stderr)
         sys.exit(130)
+
+
+def _message(error: Exception, arguments: Sequence[str]) -> str:
+    if not isinstance(error, UnnamedColumns) or not error.likely_options:
+        return str(error)
+    words = ["beepwise", *arguments]
+    for option, value in error.likely_options.items():
+        words += [f"--{option}", value]
+    if arguments[0] == "run" and not any(word.startswith("--out=") or word == "--out" for word in arguments):
+        words += ["--out", "results"]
+    command = shlex.join(words)
+    if os.name == "nt":
+        from subprocess import list2cmdline
+
+        command = list2cmdline(words)
+    return f"{error.args[0]}\n\nNothing was run. This is a likely command; check it before you use it:\n\n  {command}"

@@ -43,6 +43,10 @@ class Diary:
     min_beeps: int | None = None
     """People with fewer answered beeps are left out, again after each cut in days."""
     simulated: bool = False
+    options: dict[str, Any] = field(default_factory=dict)
+    """The column options that the diary was read with."""
+    left_out: dict[str, list[str]] = field(default_factory=dict)
+    """The ids of the people who were left out, by reason."""
     reading: dict[str, Any] = field(default_factory=dict)
     """What was read and left out, as JSON data that names no person and no path.
 
@@ -84,6 +88,11 @@ class Diary:
         site = self.people["site"].to_numpy() if "site" in self.people else np.zeros(len(self))
         usual = pd.Series(self.last_day).groupby(site).transform("median").to_numpy()
         return np.asarray(np.maximum(self.last_day, usual.astype(int)) * self.beeps_per_day)
+
+    def person_means(self, values: Floats) -> Floats:
+        """Each person's mean of one value a beep; NaN for those with none."""
+        counts = np.bincount(self.person, ~np.isnan(values))
+        return np.bincount(self.person, np.nan_to_num(values)) / np.where(counts > 0, counts, np.nan)
 
     def group_numbers(self, role: str) -> Ints | None:
         """Each person's site or family as a number from 0, if that was named."""

@@ -5,14 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
+from beepwise.diary.columns import Columns
 from beepwise.errors import PlanError
+from beepwise.files import plain
 
 
 def as_text(value: object) -> str:
     """A value as a file would show it: 3.0 is "3"."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value).strip()
+    text = str(value).strip()
+    # m-Path quotes its strings twice.
+    return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
 def as_list(option: Any) -> list[str]:
@@ -30,8 +34,10 @@ def check_count(name: str, value: object, least: int = 1) -> None:
         raise PlanError(f"{name} is {value!r}. Give a whole number of at least {least}.")
 
 
-def declared_scales(scale: Any, items: Sequence[str]) -> dict[str, tuple[float, float]]:
-    """Each item's declared range. An item's own range overrides the one for all items."""
+def declared_scales(
+    scale: Any, items: Sequence[str], others: Sequence[str] = ()
+) -> dict[str, tuple[float, float]]:
+    """Each item's declared range. An item's own range overrides the one for all; `others` take only their own."""
     if scale is None:
         return {}
     entries: list[tuple[str, Any]]
@@ -42,12 +48,15 @@ def declared_scales(scale: Any, items: Sequence[str]) -> dict[str, tuple[float, 
     else:
         entries = [(item.strip(), ends) for item, _, ends in (t.rpartition("=") for t in as_list(scale))]
     ranges: dict[str, tuple[float, float]] = {}
-    for item, ends in entries:
-        if item and item not in items:
+    spelling = {item.casefold(): item for item in [*items, *others]}
+    for given, ends in entries:
+        item = given if given in items else spelling.get(given.casefold(), given)
+        if item and item not in [*items, *others]:
             raise PlanError(f'--scale names "{item}", which is not among the items: {", ".join(items)}.')
         if ranges.setdefault(item, _range(ends)) != _range(ends):
             raise PlanError(f"--scale gives two ranges for {item or 'all items'}. Keep one.")
-    return {item: found for item in items if (found := ranges.get(item, ranges.get("")))}
+    for_all = ranges.pop("", None)
+    return (dict.fromkeys(items, for_all) if for_all else {}) | ranges
 
 
 def _range(ends: Any) -> tuple[float, float]:
@@ -71,3 +80,27 @@ def row_conditions(where: Any) -> dict[str, list[str]]:
             raise PlanError(f"--where is {text!r}. Give COL=VALUE, such as wave=1.")
         conditions.setdefault(name, []).append(value)
     return conditions
+
+
+def composite_parts(composite: Any) -> dict[str, list[str]]:
+    """Each composite's parts; a reversed one starts with a minus."""
+    if isinstance(composite, Mapping):
+        found = {name: as_list(parts) for name, parts in composite.items()}
+    else:
+        texts = [composite] if isinstance(composite, str) else composite or []
+        found = {name.strip(): as_list(parts) for name, _, parts in (text.partition("=") for text in texts)}
+    for name, parts in found.items():
+        if not name or not parts or any(part.removeprefix("-") in found for part in parts):
+            raise PlanError(f'--composite "{name}" needs a new name and columns of the file: NAME=A,B,-C.')
+    return found
+
+
+def stated_options(columns: Columns) -> dict[str, Any]:
+    """The options that were given, as JSON data. The people file stays out: it is a path or a table."""
+    given = {
+        name: value for name, value in vars(columns).items() if value is not None and name != "people_file"
+    }
+    return {
+        name: plain(value if isinstance(value, Mapping | str | Real) else list(value))
+        for name, value in given.items()
+    }

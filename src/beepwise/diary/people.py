@@ -1,35 +1,85 @@
 """The values that belong to a person, not to a beep: outcome, site, family and covariates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools
 from beepwise.diary.columns import Columns
+from beepwise.diary.names import quoted
 from beepwise.diary.options import as_list
-from beepwise.diary.roles import quoted
-from beepwise.diary.table import Table
-from beepwise.diary.values import GAP, Coded, coded, first, meaning
-from beepwise.errors import DiaryError
+from beepwise.diary.person_rows import PersonRows
+from beepwise.diary.ratings import Scale, codes_for, read_numbers
+from beepwise.diary.roles import Roles
+from beepwise.diary.values import GAP, Coded, categories, first, meaning
+from beepwise.errors import DiaryError, UnnamedColumns
+
+Places = Sequence[PersonRows]
+"""Where one column is written. If that is in two files, they must agree."""
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
-    is_case: Bools
-    is_control: Bools
-    is_missing: Bools
-    labels: tuple[str, str]
+class People:
+    """One row for each id in the file."""
+
+    table: pd.DataFrame
+    covariates: pd.DataFrame
+    labels: tuple[str, str] | None
+    excluded: dict[str, Bools]
+    notes: list[str]
 
 
-def person_values(table: Table, name: str, ids: Coded, missing: Sequence[str] = ()) -> Coded:
+def read_people(
+    places: dict[str, list[PersonRows]],
+    roles: Roles,
+    ids: list[str],
+    answers: Bools,
+    columns: Columns,
+    scales: dict[str, Scale],
+    needs_outcome: bool,
+) -> People:
+    table, missing = pd.DataFrame({"person": ids}), as_list(columns.missing)
+    excluded: dict[str, Bools] = {}
+    labels, notes, included = None, [], answers
+    if roles.outcome:
+        try:
+            table["is_case"], labels, excluded = _outcome(places[roles.outcome], roles.outcome, columns)
+            included = answers & ~np.any(list(excluded.values()), axis=0)
+        except DiaryError:
+            if needs_outcome:
+                raise
+            notes.append(f'"{roles.outcome}" was not read: name the cases with --case to see the groups.')
+    for role, name in roles.groups.items():
+        table[role] = _group(places[name], name, role, included)
+    covariates = {
+        name: _covariate(places[name], name, missing, scales.get(name)) for name in roles.covariates
+    }
+    return People(table, pd.DataFrame(covariates, index=table.index), labels, excluded, notes)
+
+
+def person_values(places: Places, name: str, missing: Sequence[str] = ()) -> Coded:
     """Each person's one value, which may be written on only some of their rows."""
-    column = coded(table, name, ordered=True).without(missing)
-    rows = np.flatnonzero(~column.gaps)
-    people, firsts = np.unique(ids.codes[rows], return_index=True)
+    values, *others = (_values_in(rows, name, missing) for rows in places)
+    for other in others:
+        for person, (ours, theirs) in enumerate(zip(values.texts(), other.texts(), strict=True)):
+            if theirs is not None and (ours is None or meaning(ours) != meaning(theirs)):
+                raise DiaryError(
+                    f'"{name}" of person "{places[0].ids.levels[person]}" is "{ours or ""}" in '
+                    f'{places[0].table.name} but "{theirs}" in {places[1].table.name}.\n'
+                    "Correct it, or keep the column in one file only."
+                )
+    return values
+
+
+def _values_in(rows: PersonRows, name: str, missing: Sequence[str]) -> Coded:
+    table, ids = rows.table, rows.ids
+    column = categories(table, name).without(missing)
     codes = np.full(len(ids.levels), GAP)
-    codes[people] = column.codes[rows[firsts]]
+    # Backwards, so that a person's first value is the one that stays.
+    filled = np.flatnonzero(~column.gaps)[::-1]
+    codes[ids.codes[filled]] = column.codes[filled]
     if (differs := ~column.gaps & (column.codes != codes[ids.codes])).any():
         row = first(differs)
         earlier = first(~column.gaps & (ids.codes == ids.codes[row]))
@@ -39,19 +89,20 @@ def person_values(table: Table, name: str, ids: Coded, missing: Sequence[str] = 
             f"row {table.row_number(earlier)}.\nIt must be the same in all of a person's rows. Correct it, "
             "or check that no two people share an id.",
         )
-    return Coded(column.levels, codes)
+    return replace(column, codes=codes)
 
 
-def read_outcome(table: Table, name: str, ids: Coded, columns: Columns) -> Outcome:
+def _outcome(places: Places, name: str, columns: Columns) -> tuple[Bools, tuple[str, str], dict[str, Bools]]:
+    """Who is a case, what the classes are called, and who is in neither and why."""
     case, control = as_list(columns.case), as_list(columns.control)
     named = set(map(meaning, case + control))
-    missing = [code for code in as_list(columns.missing) if meaning(code) not in named]
-    values = person_values(table, name, ids, missing)
+    missing = [code for code in codes_for(name, as_list(columns.missing)) if meaning(code) not in named]
+    values = person_values(places, name, missing)
     present = values.present()
-    found = f'{table.name}: "{name}" holds {quoted(present) or "no values"}'
+    found = f'{places[0].table.name}: "{name}" holds {quoted(present) or "no values"}'
     if not case:
-        if set(present) != {"patient", "control"}:
-            raise DiaryError(f"{found}.\nSay which value marks the cases with --case.")
+        if set(map(meaning, present)) != {"patient", "control"}:
+            raise UnnamedColumns(f"{found}.\nSay which value marks the cases with --case.")
         case = ["patient"]
     for option, labels in [("case", case), ("control", control)]:
         for label in labels:
@@ -61,43 +112,41 @@ def read_outcome(table: Table, name: str, ids: Coded, columns: Columns) -> Outco
     if not control:
         control = values.take(~is_case).present()
         if not control:
-            raise DiaryError(f"{found}, so there are no controls.\nCheck --outcome and --case.")
-        if len(set(map(meaning, present))) != 2:
+            raise DiaryError(
+                f"{found}, so there is one class only and no controls.\nCheck --outcome and --case."
+            )
+        if len(present) != 2:
             raise DiaryError(f"{found}.\nSay which values mark the controls with --control.")
     is_control = values.among(control)
     if both := values.take(is_case & is_control).present():
         raise DiaryError(
             f"{found}, and {quoted(both)} marks cases and controls.\nCheck --case and --control."
         )
-    return Outcome(is_case, is_control, values.gaps, (", ".join(case), ", ".join(control)))
+    cases, controls = (", ".join(values.take(members).present()) for members in (is_case, is_control))
+    neither = ~(is_case | is_control | values.gaps)
+    return (
+        is_case,
+        (cases, controls),
+        {"no outcome": values.gaps, "an outcome that is neither case nor control": neither},
+    )
 
 
-def read_group(table: Table, name: str, role: str, ids: Coded, included: Bools) -> list[str | None]:
+def _group(places: Places, name: str, role: str, included: Bools) -> list[str | None]:
     """Each person's site or family. Folds are built on it, so nobody who is included may lack it."""
-    values = person_values(table, name, ids)
+    values = person_values(places, name)
     if (lacking := values.gaps & included).any():
-        row = first(lacking[ids.codes])
-        raise table.error(
-            row,
-            f'person "{ids.text(row)}" has no "{name}" ({lacking.sum()} in all).\n'
-            f"Give everyone a {role}, even if it is theirs alone, or leave out --{role}.",
+        raise DiaryError(
+            f'{places[0].table.name}: person "{places[0].ids.levels[first(lacking)]}" has no "{name}" '
+            f"({lacking.sum()} in all).\nGive everyone a {role}, even if it is theirs alone, or leave out --{role}."
         )
     return values.texts()
 
 
-def read_covariate(table: Table, name: str, ids: Coded, missing: Sequence[str]) -> pd.Series:
-    """Floats if the values are numbers, otherwise text."""
-    values = person_values(table, name, ids, missing)
+def _covariate(places: Places, name: str, missing: Sequence[str], scale: Scale | None) -> pd.Series:
+    """Floats if most values are numbers, since one "unknown" must not turn age into categories."""
+    values = person_values(places, name, codes_for(name, missing))
     numbers = values.numbers()
-    is_text = np.isnan(numbers) & ~values.gaps
-    if not is_text.any():
-        return pd.Series(numbers)
-    # One "unknown" among the ages must not turn age into categories.
-    if (~np.isnan(numbers)).sum() > is_text.sum():
-        value = values.text(first(is_text))
-        raise table.error(
-            first(coded(table, name).among([value])),
-            f'"{name}" is {value}, but most of its values are numbers.\n'
-            f'If {value} means "not answered", add --missing {value}.',
-        )
-    return pd.Series(values.texts())
+    if (np.isnan(numbers) & ~values.gaps).sum() >= max((~np.isnan(numbers)).sum(), 1):
+        return pd.Series(values.texts())
+    read_numbers(places[0].table, name, missing, scale)  # Refuses text and stray codes, by row.
+    return pd.Series(numbers)

@@ -1,25 +1,32 @@
-"""Reading a diary: load a table, match its columns, parse the values, place the beeps, describe people."""
+"""Reading a diary: open a file, assign its columns, parse the ratings, place the beeps, describe people."""
 
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from beepwise.arrays import Bools
+from beepwise.arrays import Bools, Floats
+from beepwise.diary.answers import side_by_side
 from beepwise.diary.columns import Columns
 from beepwise.diary.diary import Diary
+from beepwise.diary.formats.source import Source, open_source
 from beepwise.diary.grid import build_grid
-from beepwise.diary.options import as_list, check_count, declared_scales
-from beepwise.diary.people import Outcome, read_covariate, read_group, read_outcome
-from beepwise.diary.roles import Roles, match_columns, quoted
-from beepwise.diary.table import Table, load_table
+from beepwise.diary.limits import check_limit
+from beepwise.diary.names import has_column, load_columns, quoted
+from beepwise.diary.options import as_list, check_count, declared_scales, stated_options
+from beepwise.diary.people import People, read_people
+from beepwise.diary.person_rows import PersonRows, in_diary, in_people_file
+from beepwise.diary.ratings import Scale, codes_for, item_ratings, read_numbers
+from beepwise.diary.roles import Roles, assign_roles
+from beepwise.diary.rows import chosen_rows, read_ids
+from beepwise.diary.suggestion import suggest_options
+from beepwise.diary.table import Table
 from beepwise.diary.trimming import first_days, leave_out
-from beepwise.diary.values import Coded, coded, first, read_ratings, such_values
-from beepwise.errors import DiaryError
+from beepwise.diary.values import coded
+from beepwise.errors import DiaryError, UnnamedColumns
 
 
 def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False) -> Diary:
-    """The diary in a CSV file, or in a pandas or Polars table, with one row for each beep.
+    """The diary in a file, or in a pandas or Polars table.
 
     Unless `needs_outcome` is set, an outcome that was not named is read only if the defaults resolve it.
     """
@@ -27,101 +34,128 @@ def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False) ->
         if count is not None:
             check_count(option, count)
     needs_outcome |= any(option is not None for option in (columns.outcome, columns.case, columns.control))
-    whole = load_table(source)
-    roles = match_columns(whole, columns, needs_outcome=needs_outcome)
-    table = _rows_where(whole, roles.where)
-    ids = _ids(table, roles.person)
+    file = open_source(source, columns.sheet)
+    people_file = None if columns.people_file is None else open_source(columns.people_file)
+    try:
+        diary = _read(file, people_file, columns, needs_outcome)
+    except UnnamedColumns as error:
+        if not stated_options(columns) and people_file is None:
+            error.likely_options = suggest_options(file)
+        raise
+    return first_days(diary, columns.days)
 
-    missing, scales = as_list(columns.missing), declared_scales(columns.scale, roles.items)
-    ratings = np.column_stack([read_ratings(table, item, missing, scales.get(item)) for item in roles.items])
+
+def _read(file: Source, people_file: Source | None, columns: Columns, needs_outcome: bool) -> Diary:
+    roles = assign_roles(file, people_file, columns, needs_outcome=needs_outcome)
+    whole = load_columns(file, _columns_to_load(file, people_file, roles))
+    everything = PersonRows(whole, read_ids(whole, roles))
+    everything = everything.keep(~everything.ids.gaps)
+    check_limit(file.name, "people", len(everything.ids.levels), "Check --person.")
+    check_limit(
+        file.name, "ratings", len(whole) * (1 if roles.question else len(roles.rated)), "Name fewer items."
+    )
+    chosen, form_notes = chosen_rows(everything.table, roles)
+
+    missing, scales = as_list(columns.missing), declared_scales(columns.scale, roles.rated, roles.covariates)
+    beeps, rated = _beeps(everything.keep(chosen), roles, missing, scales)
+    ratings, item_scales = item_ratings(rated, roles, scales)
     answered = np.asarray(~np.isnan(ratings).all(axis=1))
     if not answered.any():
-        raise DiaryError(f"{table.name} has no answer to {quoted(roles.items)}. Check --items and --missing.")
-    grid = build_grid(table, roles, ids, answered, columns.beeps_per_day)
-    has_answers = np.bincount(ids.codes[answered], minlength=len(ids.levels)) > 0
+        raise DiaryError(f"{file.name} has no answer to {quoted(roles.items)}. Check --items and --missing.")
+    grid = build_grid(beeps.table, roles, beeps.ids, ratings, columns)
+    person = beeps.ids.codes[grid.rows]
+    answers = np.bincount(person, minlength=len(beeps.ids.levels)) > 0
 
-    outcome, outcome_notes = _outcome(table, roles, ids, columns, needs_outcome)
-    included = has_answers & (outcome.is_case | outcome.is_control) if outcome else has_answers
-    people = pd.DataFrame({"person": ids.levels})
-    if outcome:
-        people["is_case"] = outcome.is_case
-    for role, name in roles.groups.items():
-        people[role] = read_group(table, name, role, ids, included)
-    covariates = {name: read_covariate(table, name, ids, missing) for name in roles.covariates}
+    places = {
+        name: [in_diary(everything, chosen, roles, name)] if name in whole.cells else []
+        for name, _ in roles.of_people
+    }
+    never_answered = 0
+    if people_file:
+        listed, never_answered = in_people_file(people_file, roles, beeps.ids.levels)
+        places = {name: [listed] * (name in listed.table.cells) + found for name, found in places.items()}
+    people = read_people(places, roles, beeps.ids.levels, answers, columns, scales, needs_outcome)
 
-    everyone = len(coded(whole, roles.person).levels) if roles.where else len(people)
-    notes = grid.notes + outcome_notes + _missing_code_notes(table, roles.items + roles.covariates, missing)
+    is_chosen = np.bincount(beeps.ids.codes, minlength=len(answers)) > 0
+    ids = np.array(beeps.ids.levels, dtype=object)
+    left_out = {"not chosen by --where or the form": ids[~is_chosen], "no answer": ids[is_chosen & ~answers]}
+    people_left_out = {reason: len(some) for reason, some in left_out.items()} | {
+        "only in the people file": never_answered
+    }
+    rows_left_out = {
+        "not chosen by --where or the form": int((~chosen).sum()),
+        "no answer": int((~answered).sum()),
+    }
+    notes = whole.notes + _role_notes(roles) + form_notes + grid.notes + people.notes
     diary = Diary(
-        people=people[has_answers].reset_index(drop=True),
-        covariates=pd.DataFrame(covariates, index=people.index)[has_answers].reset_index(drop=True),
+        people=people.table[answers].reset_index(drop=True),
+        covariates=people.covariates[answers].reset_index(drop=True),
         items=tuple(roles.items),
-        person=(np.cumsum(has_answers) - 1)[ids.codes[grid.rows]],
+        person=(np.cumsum(answers) - 1)[person],
         day=grid.day,
         beep=grid.beep,
         ratings=ratings[grid.rows],
         beeps_per_day=grid.beeps_per_day,
-        scales=scales,
-        labels=outcome.labels if outcome else None,
+        scales=item_scales,
+        labels=people.labels,
         min_beeps=None if columns.min_beeps is None else int(columns.min_beeps),
-        simulated="simulated" in table.cells and bool(coded(table, "simulated").among(["1", "True"]).any()),
+        simulated="simulated" in whole.cells and bool(coded(whole, "simulated").among(["1", "True"]).any()),
+        options=stated_options(columns),
+        left_out={reason: some.tolist() for reason, some in left_out.items() if len(some)},
         reading={
             "rows": len(whole),
-            "people": everyone,
-            "people_left_out": _counts(everyone - len(people), has_answers),
-            "rows_left_out": _counts(len(whole) - len(table), answered),
-            "notes": notes,
+            "people": len(answers) + never_answered,
+            "people_left_out": {reason: count for reason, count in people_left_out.items() if count},
+            "rows_left_out": {
+                reason: count for reason, count in (rows_left_out | grid.left_out).items() if count
+            },
+            "notes": notes + _missing_code_notes(beeps.table, roles, missing),
         },
     )
-    if outcome:
-        person_in_file = ids.codes[grid.rows]
-        unknown, other = outcome.is_missing[person_in_file], ~included[person_in_file]
-        diary = leave_out(diary, unknown, "no outcome")
-        diary = leave_out(diary, other[~unknown], "an outcome that is neither case nor control")
-    return first_days(diary, columns.days)
+    return _with_outcome_only(diary, people, answers)
 
 
-def _rows_where(table: Table, conditions: dict[str, list[str]]) -> Table:
-    for name, values in conditions.items():
-        column = coded(table, name, ordered=True)
-        for value in values:
-            if not column.among([value]).any():
-                raise DiaryError(
-                    f'{table.name}: no row is left with "{name}" equal to "{value}".\n'
-                    f"Give --where one of its values: {quoted(column.levels)}."
-                )
-        table = table.keep(column.among(values))
-    return table
+def _columns_to_load(file: Source, people_file: Source | None, roles: Roles) -> dict[str, str]:
+    wanted = dict.fromkeys(roles.where, "where") | dict(roles.of_beeps)
+    for name, option in roles.of_people:
+        if has_column(file, name) or not (people_file and has_column(people_file, name)):
+            wanted[name] = option
+    simulated = "simulated" if has_column(file, "simulated") else None
+    return {name: "response-time" for name in (roles.response_time, roles.form, simulated) if name} | wanted
 
 
-def _ids(table: Table, name: str) -> Coded:
-    ids = coded(table, name, ordered=True)
-    if ids.gaps.any():
-        raise table.error(
-            first(ids.gaps), f'"{name}" is empty{such_values(ids.gaps)}.\nFill in the id or remove the row.'
-        )
-    return ids
+def _beeps(
+    rows: PersonRows, roles: Roles, missing: list[str], scales: dict[str, Scale]
+) -> tuple[PersonRows, dict[str, Floats]]:
+    """One row a beep, and each item's ratings."""
+
+    def parse(table: Table, item: str) -> Floats:
+        return read_numbers(table, item, missing, scales.get(item))
+
+    if not roles.question:
+        return rows, {item: parse(rows.table, item) for item in roles.rated}
+    beeps, rated = side_by_side(rows.table, roles, parse)
+    return rows.keep(np.isin(np.arange(len(rows.table)), beeps)), rated
 
 
-def _outcome(
-    table: Table, roles: Roles, ids: Coded, columns: Columns, needed: bool
-) -> tuple[Outcome | None, list[str]]:
-    if roles.outcome is None:
-        return None, []
-    try:
-        return read_outcome(table, roles.outcome, ids, columns), []
-    except DiaryError:
-        if needed:
-            raise
-        return None, [f'"{roles.outcome}" was not read: it does not mark each person patient or control.']
+def _with_outcome_only(diary: Diary, people: People, answers: Bools) -> Diary:
+    for reason, excluded in people.excluded.items():
+        ids = people.table["person"][excluded & answers]
+        diary = leave_out(diary, diary.people["person"].isin(ids).to_numpy()[diary.person], reason)
+    return diary
 
 
-def _missing_code_notes(table: Table, names: list[str], missing: list[str]) -> list[str]:
+def _role_notes(roles: Roles) -> list[str]:
+    notes = [f"The columns are those of {roles.layout.name}."] if roles.layout.name else []
+    if roles.person is None:
+        notes.append("There is no column of ids, so the file is read as one person's.")
+    notes += [f'"{name}" is the mean of {", ".join(parts)}.' for name, parts in roles.composites.items()]
+    return notes
+
+
+def _missing_code_notes(table: Table, roles: Roles, missing: list[str]) -> list[str]:
     """A code can also be a real value, such as an age of 99, so each use of one is on record."""
-    counts = {name: coded(table, name).among(missing).sum() for name in names} if missing else {}
+    names = [name for name in roles.rated + roles.covariates if missing and name in table.cells]
+    counts = {name: coded(table, name).among(codes_for(name, missing)).sum() for name in names}
     listed = ", ".join(f'{count} in "{name}"' for name, count in counts.items() if count)
     return [f"Cells read as missing because of --missing: {listed}."] if listed else []
-
-
-def _counts(not_chosen: int, answered: Bools) -> dict[str, int]:
-    counts = {"not chosen by --where": not_chosen, "no answer": int((~answered).sum())}
-    return {reason: count for reason, count in counts.items() if count}

@@ -1,70 +1,141 @@
-"""Matching the named columns, and the default ones, to a table's header."""
+"""Which column plays which role: what the user named, else what the platform or the defaults say."""
 
+import re
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from beepwise.diary.columns import PAPER_ITEMS, Columns
-from beepwise.diary.options import as_list, row_conditions
-from beepwise.diary.table import Table
-from beepwise.errors import DiaryError
+from beepwise.diary.formats.source import Source
+from beepwise.diary.layouts import IMPOSTORS, Layout, recognise
+from beepwise.diary.limits import check_limit
+from beepwise.diary.names import find_column, has_column
+from beepwise.diary.options import as_list, composite_parts, row_conditions
+from beepwise.errors import DiaryError, PlanError, UnnamedColumns
+
+LIKE_AN_ID = re.compile(
+    r"(.*[\W_])?(p?p?id|pp(n|nr)?)|.*(person|subj|participant|moniker|respondent|user|patient).*", re.I
+)
 
 
 @dataclass(frozen=True)
 class Roles:
-    """Columns that the table has, each in one role."""
-
-    person: str
-    day: str
-    beep: str
+    layout: Layout
+    person: str | None
+    """None for the diary of one person."""
+    day: str | None
+    beep: str | None
+    time: list[str]
+    response_time: str | None
+    date_order: str | None
+    scheduled: bool | None
     items: list[str]
+    """What the diary will hold, composites included."""
+    composites: dict[str, list[str]]
+    question: str | None
+    answer: str | None
     covariates: list[str]
     outcome: str | None
     groups: dict[str, str]
     """The columns of `site` and `family`, where named."""
     where: dict[str, list[str]]
+    form: str | None
+
+    @property
+    def rated(self) -> list[str]:
+        """The items that the file itself must hold."""
+        parts = [part.removeprefix("-") for parts in self.composites.values() for part in parts]
+        return list(dict.fromkeys([item for item in self.items if item not in self.composites] + parts))
+
+    @property
+    def of_beeps(self) -> list[tuple[str, str]]:
+        """The columns that describe a beep, each with its option."""
+        named = [(self.person, "person"), (self.day, "day"), (self.beep, "beep"), (self.question, "question")]
+        named += [(self.answer, "answer"), *((name, "time") for name in self.time)]
+        named += [] if self.question else [(name, "items") for name in self.rated]
+        return [(name, option) for name, option in named if name]
+
+    @property
+    def of_people(self) -> list[tuple[str, str]]:
+        """The columns that describe a person, each with its option."""
+        named = [(self.outcome, "outcome"), *((name, "covariates") for name in self.covariates)]
+        return [(name, option) for name, option in named if name] + [
+            (n, role) for role, n in self.groups.items()
+        ]
 
 
-def match_columns(table: Table, columns: Columns, *, needs_outcome: bool) -> Roles:
-    person, day, beep = columns.person or "person", columns.day or "day", columns.beep or "beep"
-    items = list(PAPER_ITEMS) if columns.items is None else as_list(columns.items)
-    if not items:
+def assign_roles(source: Source, people: Source | None, columns: Columns, *, needs_outcome: bool) -> Roles:
+    def if_present(name: str | None) -> str | None:
+        return name if name and has_column(source, name) else None
+
+    layout = recognise(source.header)
+    composites = composite_parts(columns.composite)
+    items = as_list(columns.items) if columns.items is not None or composites else list(PAPER_ITEMS)
+    if not items and not composites:
         raise DiaryError("--items is empty. Name at least one column of ratings.")
-    covariates = as_list(columns.covariates)
-    groups = {role: name for role, name in [("site", columns.site), ("family", columns.family)] if name}
-    named = [("person", person), ("day", day), ("beep", beep), *groups.items()]
-    named += [("items", name) for name in items] + [("covariates", name) for name in covariates]
-    status_is_free = "status" in table.cells and all(name != "status" for _, name in named)
-    outcome = columns.outcome or ("status" if needs_outcome or status_is_free else None)
-    if outcome:
-        named.append(("outcome", outcome))
-
-    role_of: dict[str, str] = {}
-    for role, name in named:
-        _require(table, name, role)
-        if role_of.setdefault(name, role) != role:
-            raise DiaryError(
-                f'{table.name}: "{name}" is used for both --{role_of[name]} and --{role}. '
-                "Give each column one role."
-            )
-    where = row_conditions(columns.where)
-    for name in where:
-        _require(table, name, "where")
-    return Roles(person, day, beep, items, covariates, outcome, groups, where)
-
-
-def _require(table: Table, name: str, role: str) -> None:
-    header = list(table.cells.columns)
-    if header.count(name) > 1:
-        raise DiaryError(
-            f'{table.name} has {header.count(name)} columns called "{name}". Rename all but one.'
+    check_limit(source.name, "items", len(items), "Name fewer.")
+    if bool(columns.question) != bool(columns.answer):
+        raise PlanError(
+            "--question and --answer go together: one names the item, the other holds its rating."
         )
-    if name not in header:
-        spelling = {column.lower(): column for column in header}
-        nearest = [spelling[match] for match in get_close_matches(str(name).lower(), spelling)]
-        hint = f"The nearest names: {quoted(nearest)}" if nearest else f"Its columns: {quoted(header, 30)}"
-        raise DiaryError(f'{table.name} has no column "{name}". {hint}.\nName the right one with --{role}.')
+
+    day, beep, time = (
+        columns.day or if_present("day"),
+        columns.beep or if_present("beep"),
+        as_list(columns.time),
+    )
+    own_time = [name.casefold() for name in time] in ([], [name.casefold() for name in layout.time])
+    if not time and not (columns.day and columns.beep) and (layout.time or not day):
+        time = list(layout.time)
+    if time:
+        # With a time, a column that merely happens to be called "day" (a weekday, say) is no concern of ours.
+        day = columns.day
+    elif not day:
+        day = "day"
+    has_status = any(each and has_column(each, "status") for each in (source, people))
+    status_is_free = has_status and "status" not in map(str.casefold, items + as_list(columns.covariates))
+    roles = Roles(
+        layout=layout,
+        person=columns.person
+        or if_present("person")
+        or if_present(layout.person)
+        or _nobody(source, needs_outcome),
+        day=day,
+        beep=beep,
+        time=time,
+        response_time=columns.response_time or if_present(layout.response_time),
+        date_order=columns.date_order or layout.date_order,
+        scheduled=layout.scheduled if own_time and time else None,
+        items=list(dict.fromkeys([*items, *composites])),
+        composites=composites,
+        question=columns.question,
+        answer=columns.answer,
+        covariates=as_list(columns.covariates),
+        outcome=columns.outcome or ("status" if needs_outcome or status_is_free else None),
+        groups={role: name for role, name in [("site", columns.site), ("family", columns.family)] if name},
+        where=row_conditions(columns.where),
+        form=if_present(layout.form),
+    )
+    _check_roles(source, roles)
+    return roles
 
 
-def quoted(values: list[str], most: int = 10) -> str:
-    shown = ", ".join(f'"{value}"' for value in values[:most])
-    return shown if len(values) <= most else f"{shown} and {len(values) - most} more"
+def _nobody(source: Source, needs_outcome: bool) -> str | None:
+    """A file with no column of ids is one person's. One that seems to have them must name it."""
+    likely = [name for name in source.header if LIKE_AN_ID.fullmatch(name) or name.endswith(("Id", "ID"))]
+    if likely:
+        raise UnnamedColumns(
+            f'{source.name} has no column "person". If "{likely[0]}" holds the ids, add --person {likely[0]}.'
+        )
+    return "person" if needs_outcome else None
+
+
+def _check_roles(source: Source, roles: Roles) -> None:
+    option_of: dict[str, str] = {}
+    for name, option in roles.of_beeps + roles.of_people:
+        if why := IMPOSTORS.get((option, name.casefold())):
+            raise DiaryError(f'{source.name}: "{name}" {why}.')
+        own = find_column(source, name, option) if has_column(source, name) else name
+        if own in option_of:
+            raise DiaryError(
+                f'{source.name}: "{name}" is used for both --{option_of[own]} and --{option}. Give a column one role.'
+            )
+        option_of[own] = option

@@ -15,7 +15,7 @@ from beepwise.errors import FolderError
 
 FORMAT = 1
 KEY = b"beepwise"
-SETTINGS = ("beeps_per_day", "days", "min_beeps", "simulated", "reading")
+SETTINGS = ("beeps_per_day", "days", "min_beeps", "simulated", "options", "left_out", "reading")
 
 
 def save_diary(diary: Diary, path: str | Path) -> None:

@@ -39,4 +39,6 @@ def leave_out(diary: Diary, rows: Bools, reason: str) -> Diary:
     for key, count in [("rows_left_out", int(rows.sum())), ("people_left_out", len(diary) - len(kept))]:
         counts = reading.get(key, {})
         reading[key] = {**counts, reason: counts.get(reason, 0) + count} if count else counts
-    return replace(kept, reading=reading)
+    gone = diary.people["person"][~diary.people["person"].isin(kept.people["person"])].tolist()
+    left_out = diary.left_out | ({reason: diary.left_out.get(reason, []) + gone} if gone else {})
+    return replace(kept, reading=reading, left_out=left_out)

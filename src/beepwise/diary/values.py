@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,12 @@ from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.options import as_text
 from beepwise.diary.table import Table
 
-EMPTY = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "."})
+EMPTY = frozenset(
+    {"", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!"}
+    | {"<no-response>", "<not-shown>", "#skipped#", "no_answer", "condition_skipped"}
+)
+DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+(?:[eE][+-]?\d+)?")
+MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 GAP = -1
 
 
@@ -22,6 +28,8 @@ class Coded:
 
     levels: list[str]
     codes: Ints
+    aliases: Sequence[str | float] = ()
+    """For value labels: the number behind each level, which `among` accepts too."""
 
     @property
     def gaps(self) -> Bools:
@@ -35,31 +43,42 @@ class Coded:
 
     def numbers(self) -> Floats:
         """NaN for gaps and for text that is no finite number."""
-        return np.array([*map(_number, self.levels), math.nan])[self.codes]
+        commas = [level for level in self.levels if "," in level and DECIMAL_COMMA.fullmatch(level)]
+        are_decimals = not all(map(MAY_BE_THOUSANDS.fullmatch, commas))
+        return np.array([*(_number(level, are_decimals) for level in self.levels), math.nan])[self.codes]
 
     def among(self, values: Iterable[str]) -> Bools:
         wanted = set(map(meaning, values))
-        return np.array([*(meaning(level) in wanted for level in self.levels), False])[self.codes]
+        if not wanted:
+            return np.zeros(len(self.codes), dtype=bool)
+        names = zip_longest(map(meaning, self.levels), self.aliases)
+        return np.array([*(not wanted.isdisjoint(each) for each in names), False])[self.codes]
 
     def present(self) -> list[str]:
         return [self.levels[code] for code in np.unique(self.codes[~self.gaps]).tolist()]
 
     def without(self, values: Iterable[str]) -> "Coded":
-        return Coded(self.levels, np.where(self.among(values), GAP, self.codes))
+        return replace(self, codes=np.where(self.among(values), GAP, self.codes))
 
     def take(self, rows: Ints | Bools) -> "Coded":
-        return Coded(self.levels, self.codes[rows])
+        return replace(self, codes=self.codes[rows])
 
 
 def meaning(text: str) -> str | float:
-    """What a value is compared by, so that the code 1 matches a file's 1.0."""
+    """What a value is compared by, so that the code 1 matches a file's 1.0, and "Patient" its "patient"."""
     number = _number(text)
-    return text if math.isnan(number) else number
+    return text.casefold() if math.isnan(number) else number
 
 
-def _number(text: str) -> float:
+def _number(text: str, commas_are_decimals: bool = False) -> float:
+    if (
+        "," in text
+        and DECIMAL_COMMA.fullmatch(text)
+        and (commas_are_decimals or not MAY_BE_THOUSANDS.fullmatch(text))
+    ):
+        text = text.replace(",", ".")
     try:
-        number = math.nan if "_" in text else float(text)
+        number = math.nan if "_" in text else float(text.replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return math.nan
     return number + 0.0 if math.isfinite(number) else math.nan
@@ -74,7 +93,7 @@ def coded(table: Table, name: str, *, ordered: bool = False) -> Coded:
     """A column's values as trimmed text; with `ordered`, the levels are in natural order."""
     codes, distinct = pd.factorize(table.cells[name])
     texts = [as_text(value) for value in distinct.tolist()]
-    levels = [text for text in dict.fromkeys(texts) if text not in EMPTY]
+    levels = [text for text in dict.fromkeys(texts) if text.casefold() not in EMPTY]
     if ordered:
         levels.sort(key=natural_key)
     place = {level: i for i, level in enumerate(levels)}
@@ -89,30 +108,31 @@ def such_values(rows: Bools) -> str:
     return f" ({rows.sum()} such values)" if rows.sum() > 1 else ""
 
 
-def read_ratings(
-    table: Table, item: str, missing: Sequence[str], scale: tuple[float, float] | None
-) -> Floats:
-    """One item's ratings, with NaN for no answer."""
-    cells = table.cells[item]
-    ratings: Floats
+def numbers_in(table: Table, name: str, missing: Sequence[str]) -> tuple[Floats, Bools]:
+    """A column's numbers, with NaN for no answer, and which of its cells hold other text."""
+    cells = table.cells[name]
     if cells.dtype == np.float64 and not np.isinf(cells).any():
         # Continuous ratings are nearly all distinct, and a detour through text would be slow.
-        ratings = cells.mask(cells.isin([_number(code) for code in missing])).to_numpy() + 0.0
-    else:
-        column = coded(table, item).without(missing)
-        ratings = column.numbers()
-        _refuse(table, item, np.isnan(ratings) & ~column.gaps, "not a number")
-    if scale:
-        low, high = scale
-        _refuse(table, item, (ratings < low) | (ratings > high), f"outside the scale {low:g} to {high:g}")
-    return ratings
-
-
-def _refuse(table: Table, item: str, wrong: Bools, reason: str) -> None:
-    if wrong.any():
-        value = as_text(table.cells[item].iloc[first(wrong)])
-        raise table.error(
-            first(wrong),
-            f'"{item}" is {value}, {reason}{such_values(wrong)}.\n'
-            f'If {value} means "not answered", add --missing {value}.',
+        # R marks NA with a signalling NaN, which arithmetic would warn of.
+        numbers: Floats = (
+            cells.mask(cells.isna() | cells.isin([_number(code) for code in missing])).to_numpy() + 0.0
         )
+        return numbers, np.zeros(len(cells), dtype=bool)
+    column = coded(table, name).without(missing)
+    numbers = column.numbers()
+    return numbers, np.isnan(numbers) & ~column.gaps
+
+
+def categories(table: Table, name: str) -> Coded:
+    """A column of groups: spellings that mean the same are one level, and value labels replace their codes."""
+    column = coded(table, name, ordered=True)
+    labels = {meaning(code): label for code, label in table.value_labels.get(name, {}).items()}
+    meanings = [meaning(level) for level in column.levels]
+    # A number with a label here and there, such as an age with "0 = under one", stays a number.
+    is_labelled = 2 * sum(each in labels for each in meanings) > len(meanings)
+    spelling = dict(zip(reversed(meanings), reversed(column.levels), strict=True))
+    distinct = list(dict.fromkeys(meanings))
+    levels = [labels.get(each, spelling[each]) if is_labelled else spelling[each] for each in distinct]
+    place = {each: index for index, each in enumerate(distinct)}
+    codes = np.array([*(place[each] for each in meanings), GAP])[column.codes]
+    return Coded(levels, codes, distinct)

@@ -24,7 +24,7 @@ def claim(folder: Folder, study: Study) -> None:
     settings: dict[str, Any] = {
         "format": FORMAT,
         "plan": study.plan.model_dump(exclude_none=True) | {"settings": study.plan.full_settings()},
-        "data": {"sha256": fingerprint(study.diary)},
+        "data": {"sha256": fingerprint(study.diary), "columns": study.diary.options},
         "versions": versions(),
     }
     if folder.settings.is_file():

@@ -135,7 +135,9 @@ class Study:
         diary = self.diary if shuffle is None else self.diary.shuffled(self.generator(shuffle, "beeps"))
         learned = table.learn(diary.keep_people(training)) if table.learn else {}
         # Sorted names make every tie between columns independent of the order of the items.
-        features = table.features(diary, learned).sort_index(axis=1).copy()
+        features = (
+            table.features(diary, learned).sort_index(axis=1, key=lambda names: names.str.lower()).copy()
+        )
         if shuffle is None and not table.learn:
             self._tables[name] = features
         return features

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from beepwise.diary.audit import audit
 from beepwise.study.choice import headline_name
 from beepwise.study.claim import versions
 from beepwise.study.design_choices import by_design_choice
@@ -36,7 +37,7 @@ def summarise(
         "labels": diary.labels,
         "items": diary.items,
         "covariates": list(diary.covariates),
-        "reading": diary.reading,
+        "audit": audit(diary),
         "plan": plan.model_dump() | {"settings": plan.full_settings()},
         "pipelines": len(plan.all_pipelines),
         "recipes": {each.name: each.recipe for each in plan.all_pipelines if each.name in leading},

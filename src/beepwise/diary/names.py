@@ -1,0 +1,52 @@
+"""Finding columns by name, whatever their letter case."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+from beepwise.diary.formats.source import Source
+from beepwise.diary.table import Table
+from beepwise.errors import DiaryError, UnnamedColumns
+
+
+def has_column(source: Source, name: str) -> bool:
+    return any(column.casefold() == name.casefold() for column in source.header)
+
+
+def find_column(source: Source, name: str, option: str) -> str:
+    """The file's own spelling of a name."""
+    matches = [column for column in source.header if column == name]
+    matches = matches or [column for column in source.header if column.casefold() == name.casefold()]
+    if len(matches) > 1:
+        raise DiaryError(f'{source.name} has {len(matches)} columns called "{name}". Rename all but one.')
+    if not matches:
+        hint = nearest(name, source.header, "Its columns")
+        raise UnnamedColumns(
+            f'{source.name} has no column "{name}". {hint}.\nName the right one with --{option}.'
+        )
+    return matches[0]
+
+
+def load_columns(source: Source, options: dict[str, str]) -> Table:
+    """The columns that some options name, under the spelling that was asked for."""
+    found = {name: find_column(source, name, option) for name, option in options.items()}
+    table = source.load(list(dict.fromkeys(found.values())))
+    labels = {name: table.value_labels[own] for name, own in found.items() if own in table.value_labels}
+    cells = table.cells[list(found.values())].set_axis(list(found), axis="columns")
+    return replace(table, cells=cells, value_labels=labels)
+
+
+def nearest(name: str, known: Iterable[str], otherwise: str) -> str:
+    spelling = {each.casefold(): each for each in known}
+    close = [spelling[match] for match in get_close_matches(name.casefold(), spelling)]
+    close += [each for key, each in spelling.items() if name.casefold() in key and each not in close][:3]
+    return (
+        f"The nearest names: {quoted(close)}"
+        if close
+        else f"{otherwise}: {quoted(list(spelling.values()), 30)}"
+    )
+
+
+def quoted(values: Sequence[str], most: int = 10) -> str:
+    shown = ", ".join(f'"{value}"' for value in values[:most])
+    return shown if len(values) <= most else f"{shown} and {len(values) - most} more"

@@ -1,0 +1,61 @@
+"""Where a person's outcome, covariates, site and family are written: on beeps, other rows or another file."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from beepwise.arrays import Bools
+from beepwise.diary.formats.source import Source
+from beepwise.diary.names import has_column, load_columns, quoted
+from beepwise.diary.roles import Roles
+from beepwise.diary.rows import has_answers, loose_id
+from beepwise.diary.table import Table
+from beepwise.diary.values import GAP, Coded, coded
+from beepwise.errors import DiaryError
+
+
+@dataclass(frozen=True)
+class PersonRows:
+    """Rows of a table, and for each the diary's person that it describes."""
+
+    table: Table
+    ids: Coded
+
+    def keep(self, rows: Bools) -> "PersonRows":
+        return PersonRows(self.table.keep(rows), self.ids.take(rows))
+
+
+def in_diary(everything: PersonRows, chosen: Bools, roles: Roles, name: str) -> PersonRows:
+    """The chosen rows and, for people who have no value there, their other forms, such as an intake."""
+    table, ids = everything.table, everything.ids
+    if chosen.all():
+        return everything
+    is_known = np.bincount(ids.codes[chosen & ~coded(table, name).gaps], minlength=len(ids.levels)) > 0
+    return everything.keep(chosen | (~is_known[ids.codes] & ~has_answers(table, roles)))
+
+
+def in_people_file(source: Source, roles: Roles, diary_ids: list[str]) -> tuple[PersonRows, int]:
+    """The file's rows about the diary's people, and how many other people it lists."""
+    names = [name for name in (roles.person, "person", "id") if name]
+    person = next((name for name in names if has_column(source, name)), names[0])
+    wanted = {name: option for name, option in roles.of_people if has_column(source, name)}
+    table = load_columns(source, {person: "person"} | wanted)
+    listed = coded(table, person)
+    place = pd.Index(diary_ids).get_indexer(pd.Index(listed.levels))
+
+    spare = {loose_id(id): id for id, found in zip(listed.levels, place, strict=True) if found < 0}
+    unmatched = sorted(set(diary_ids) - set(listed.levels))
+    if near := [(id, spare[loose_id(id)]) for id in unmatched if loose_id(id) in spare]:
+        pairs = "; ".join(f'"{ours}" and "{theirs}"' for ours, theirs in near[:5])
+        raise DiaryError(
+            f"{len(near)} ids nearly match between the diary and {source.name}: {pairs}.\n"
+            "Ids are compared as text. Spell them alike in both files."
+        )
+    if len(unmatched) == len(diary_ids):
+        raise DiaryError(
+            f"{source.name} lists {quoted(listed.levels, 3)}, but the diary has {quoted(diary_ids, 3)}.\n"
+            "No id is in both. Check --person and --people-file."
+        )
+    ids = Coded(diary_ids, np.append(place, GAP)[listed.codes])
+    return PersonRows(table, ids).keep(~ids.gaps), len(spare)

@@ -1,0 +1,73 @@
+"""Choosing the rows that are beeps, and saying whose they are."""
+
+import re
+
+import numpy as np
+
+from beepwise.arrays import Bools
+from beepwise.diary.names import quoted
+from beepwise.diary.roles import Roles
+from beepwise.diary.table import Table
+from beepwise.diary.values import Coded, categories, coded, first, such_values
+from beepwise.errors import DiaryError
+
+ONLY_PERSON = "1"
+
+
+def has_answers(table: Table, roles: Roles) -> Bools:
+    if roles.question:
+        return coded(table, roles.question).among(roles.rated)
+    return np.asarray(np.any([~coded(table, item).gaps for item in roles.rated], axis=0))
+
+
+def chosen_rows(table: Table, roles: Roles) -> tuple[Bools, list[str]]:
+    """The rows that --where picks and, on a platform with several forms, those of the items' form."""
+    chosen = np.ones(len(table), dtype=bool)
+    for name, values in roles.where.items():
+        column = categories(table, name)
+        for value in values:
+            if not (column.among([value]) & chosen).any():
+                raise DiaryError(
+                    f'{table.name}: no row is left with "{name}" equal to "{value}".\n'
+                    f"Give --where one of its values: {quoted(column.take(chosen).present())}."
+                )
+        is_form = name.casefold() == (roles.form or "").casefold()
+        chosen &= column.among([*values, *roles.layout.missed_forms] if is_form else values)
+    if not roles.form or roles.form.casefold() in map(str.casefold, roles.where):
+        return chosen, []
+    forms = categories(table, roles.form)
+    asking = forms.take(chosen & has_answers(table, roles)).present()
+    if len(asking) > 1:
+        raise DiaryError(
+            f"{table.name}: the items are answered in several forms: {quoted(asking)}.\n"
+            f"Pick the beeps with --where {roles.form}=FORM, once for each form that counts."
+        )
+    if not asking:
+        return chosen, []
+    return chosen & forms.among([*asking, *roles.layout.missed_forms]), [
+        f'The beeps are the rows of "{asking[0]}", the form that holds the items.'
+    ]
+
+
+def read_ids(table: Table, roles: Roles) -> Coded:
+    """A row without an id is a gap here, and an error if it holds answers."""
+    if roles.person is None:
+        return Coded([ONLY_PERSON], np.zeros(len(table), dtype=int))
+    ids = coded(table, roles.person, ordered=True)
+    if ids.gaps.any() and (lost := ids.gaps & has_answers(table, roles)).any():
+        raise table.error(
+            first(lost), f'"{roles.person}" is empty{such_values(lost)}.\nFill in the id or remove the row.'
+        )
+    spelling: dict[str, str] = {}
+    for id in ids.levels:
+        if spelling.setdefault(id.casefold(), id) != id:
+            raise DiaryError(
+                f'{table.name}: "{roles.person}" holds both "{spelling[id.casefold()]}" and "{id}".\n'
+                "If they are one person, spell them alike. If not, make them differ by more than letter case."
+            )
+    return ids
+
+
+def loose_id(id: str) -> str:
+    """An id without what a spreadsheet or R may have changed: case, spaces, leading zeros and a final .0."""
+    return re.sub(r"(?<!\d)0+(?=\d)|[.,]0+$|\s", "", id.casefold())
