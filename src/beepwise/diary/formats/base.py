@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from beepwise.arrays import Bools
 from beepwise.diary.limits import check_limit
 from beepwise.diary.table import Table
 from beepwise.errors import BeepwiseError, DiaryError, unknown_name
@@ -53,7 +55,7 @@ class Source(ABC):
             value_labels={name: _as_texts(found) for name, found in labels.items() if found},
             decimal_comma=self.decimal_comma,
         )
-        return table.keep(cells.notna().any(axis="columns").to_numpy())
+        return table.keep(has_content(cells))
 
     def _position(self, name: str) -> int:
         count = self.header.count(name)
@@ -73,6 +75,15 @@ def _as_texts(labels: Mapping[Any, Any]) -> dict[str, str]:
 
 def no_rows(name: str) -> DiaryError:
     return DiaryError(f"{name} has no rows of data. A diary needs a header and one row for each beep.")
+
+
+def has_content(cells: pd.DataFrame) -> Bools:
+    found = np.zeros(len(cells), dtype=bool)
+    for _, column in cells.items():
+        found |= column.notna().to_numpy()
+        if found.all():
+            break
+    return found
 
 
 def numbered(cells: pd.DataFrame, first: int = 1) -> pd.DataFrame:

@@ -63,8 +63,10 @@ class Dialect:
         end = rf"\x{ord(self.separator):02x}\r\n"
         inside = r'[^"\\]|""|\\.' if self.escape else '[^"]|""'
         field = f'(?:"(?:{inside})*"|[^"{end}][^{end}]*|)'
-        whole = pa.array([text], pa.large_binary())
-        return bool(pc.match_substring_regex(whole, rf"(?s)\A{field}(?:[{end}]{field})*\z")[0].as_py())
+        # Nothing can go wrong past the byte after the last quote. The array shares the text's memory.
+        bounds = pa.array([0, min(text.rfind(b'"') + 2, len(text))], pa.int64()).buffers()[1]
+        quoted = pa.Array.from_buffers(pa.large_binary(), 1, [None, bounds, pa.py_buffer(text)])
+        return bool(pc.match_substring_regex(quoted, rf"(?s)\A{field}(?:[{end}]{field})*\z")[0].as_py())
 
 
 def find_dialect(name: str, text: bytes) -> Dialect:

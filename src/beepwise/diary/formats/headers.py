@@ -40,14 +40,15 @@ def find_header(rows: Rows) -> Header | None:
 
 def _names_row(rows: Rows, counts: list[int]) -> int:
     """Titles fill fewer cells than the names below them do, and names are not numbers."""
-    usual = median_high(count for count in counts if count)
+    used = [count for count in counts if count]
+    usual = median_high(used[len(used) // 2 :])
     least = max(min(2, max(counts)), usual // 2 + 1)
     best = next(at for at, count in enumerate(counts) if count >= least)
     for at in range(best + 1, len(rows)):
         if any(_NUMBER.fullmatch(cell.strip()) for cell in rows[at]):
             if counts[at] >= max(usual, counts[best] + 1) or counts[best] >= usual:
                 break
-        elif counts[at] > counts[best] and counts[best] < usual:
+        elif counts[at] > counts[best] and (counts[best] < usual or counts[at] > 2 * counts[best]):
             best = at
     return best
 

@@ -56,7 +56,7 @@ class RFile(Source):
         return numbered(cells.iloc[:rows])
 
     def labels(self, position: int) -> Mapping[Any, Any]:
-        labels = getattr(self._columns[position], "attributes", {}).get("labels")
+        labels: Any = getattr(self._columns[position], "attributes", {}).get("labels")
         if not hasattr(labels, "coords"):
             return {}
         pairs = zip(labels.values.tolist(), labels.coords[labels.dims[0]].values.tolist(), strict=True)

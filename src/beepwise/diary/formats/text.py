@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 from pyarrow import csv
 
-from beepwise.diary.formats.base import Source, no_rows
+from beepwise.diary.formats.base import Source, has_content, no_rows, numbered
 from beepwise.diary.formats.dialects import SEPARATORS, find_dialect
 from beepwise.diary.formats.headers import filled, find_header
 from beepwise.diary.limits import check_limit
@@ -53,9 +53,10 @@ class TextFile(Source):
         """R's write.table leaves its distinct row names without a header."""
         if {len(row) for row in rows[:20]} != {len(names) + 1} or len({row[0] for row in rows}) < len(rows):
             return False
+        counted, quoted = rows[0][0].isdigit(), self._body[:1].to_pybytes() == b'"'
         if any(row[-1].strip() for row in rows):
-            return bool(names[-1].strip())
-        if rows[0][0].isdigit() and self._body[:1].to_pybytes() == b'"':
+            return (counted or quoted) and bool(names[-1].strip())
+        if counted and quoted:
             raise DiaryError(
                 f"{self.name}: the rows have one field more than the header, and it could be a row name at "
                 "their start or a separator at their end. Add the missing name to the header."
@@ -66,13 +67,13 @@ class TextFile(Source):
         wanted = [position + self._has_row_names for position in positions]
         unnamed = list(range(self._named, self._width))
         cells = self._parse(wanted + unnamed, rows)
-        overflows = cells.iloc[:, len(wanted) :].notna().any(axis="columns")
+        overflows = has_content(cells.iloc[:, len(wanted) :])
         if overflows.any():
-            raise self._wrong_width(int(overflows.idxmax()), self._width, self._named)
+            raise self._wrong_width(cells.index[overflows][0], self._width, self._named)
         return cells.iloc[:, : len(wanted)]
 
     def _parse(self, fields: list[int], rows: int | None) -> pd.DataFrame:
-        """pyarrow takes rows of one width only, so the shorter ones are padded and parsed apart."""
+        """pyarrow takes rows of one width only, so the shorter ones are parsed apart."""
         odd: list[Any] = []
 
         def set_aside(row: Any) -> str:
@@ -80,26 +81,26 @@ class TextFile(Source):
             return "skip"
 
         table = self._read(self._body, self._width, fields, set_aside, rows)
+        if not odd:
+            return numbered(_as_frame(table[:rows]), self._first_row)
         regular = np.ones(len(table) + len(odd), dtype=bool)
         regular[[row.number - 1 for row in odd]] = False
         numbers, parts = [np.flatnonzero(regular)], [table]
         for width, group in self._short_rows(odd, len(regular), rows).items():
-            # Padding only as far as the last wanted field keeps the work in step with the file's size.
             present = [field for field in fields if field < width]
             if present:
                 text = "".join(f"{row.text}\n" for row in group).encode()
                 parts.append(self._read(pa.py_buffer(text), width, present))
                 numbers.append(np.array([row.number - 1 for row in group]))
-        table = pa.concat_tables(parts, promote_options="default")
-        cells: pd.DataFrame = table.to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"))
+        cells = _as_frame(pa.concat_tables(parts, promote_options="default"))
         cells.index = pd.Index(np.concatenate(numbers) + self._first_row)
-        if odd:
-            cells = cells.sort_index()
+        cells = cells.sort_index()
         return cells if rows is None else cells[cells.index < self._first_row + rows]
 
     def _short_rows(self, odd: list[Any], count: int, rows: int | None) -> dict[int, list[Any]]:
         """By their width. Refuses a row whose cells may have moved to other columns."""
-        groups, separator = defaultdict(list), self._dialect.separator
+        groups: dict[int, list[Any]] = defaultdict(list)
+        separator = self._dialect.separator
         for row in odd:
             if not row.text.strip(f'{separator} \t"\x1a') or (rows is not None and row.number > rows):
                 continue
@@ -149,6 +150,11 @@ class TextFile(Source):
         )
 
 
+def _as_frame(table: Any) -> pd.DataFrame:
+    cells: pd.DataFrame = table.to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"), use_threads=False)
+    return cells
+
+
 def _as_utf8(path: Path) -> tuple[bytes, str]:
     """The file's text, and the name of the encoding it had."""
     check_limit(path.name, "bytes when unpacked", path.stat().st_size)
@@ -156,11 +162,23 @@ def _as_utf8(path: Path) -> tuple[bytes, str]:
     match = from_bytes(
         path.read_bytes(), cp_isolation=list(_ENCODINGS), threshold=np.inf, preemptive_behaviour=False
     ).best()
-    text = match.output() if match is not None else b""
+    text = b"" if match is None else bytes(match.raw) if _is_plain_utf8(match) else match.output()
     if match is None or b"\0" in text:
         raise DiaryError(
             f"Cannot read {path.name}: it is not text in {', '.join(_ENCODINGS.values())}.\n"
             "If it has another format, give it that format's extension; otherwise save it as CSV in UTF-8."
         )
-    check_limit(path.name, "rows", (text.count(b"\n") or text.count(b"\r")) - 1)
+    check_limit(path.name, "rows", (_count(text, "\n") or _count(text, "\r")) - 1)
     return text, _ENCODINGS[match.encoding]
+
+
+def _is_plain_utf8(match: CharsetMatch) -> bool:
+    """Then the file's own bytes will do, which saves two copies of it."""
+    return match.encoding == "utf_8" and not match.bom
+
+
+def _count(text: bytes, character: str) -> int:
+    """Several times as fast as bytes.count."""
+    codes = np.frombuffer(text, np.uint8)
+    blocks = (codes[start : start + 2**18] for start in range(0, len(codes), 2**18))
+    return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)

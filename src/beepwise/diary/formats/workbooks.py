@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import re
+import warnings
 import zipfile
 from datetime import date, datetime, time
 from pathlib import Path
@@ -22,7 +23,9 @@ class Workbook(Source):
 
     def __init__(self, path: Path, sheet: str | None) -> None:
         _check_size(path)
-        with CalamineWorkbook.from_path(path) as book:
+        # Newer versions of the library warn of a default for merged cells, which older ones cannot be given.
+        quiet = warnings.catch_warnings(action="ignore", category=DeprecationWarning)
+        with quiet, CalamineWorkbook.from_path(path) as book:
             titles = [about.name for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
             sheets = {
                 title: book.get_sheet_by_name(title) for title in ([sheet] if sheet in titles else titles)
