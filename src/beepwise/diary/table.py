@@ -1,7 +1,7 @@
 """A file or a data frame as a table of cells that remembers each row's number."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Self
 
 import pandas as pd
 
@@ -32,11 +32,3 @@ class Table:
 
     def error(self, position: int, message: str) -> DiaryError:
         return DiaryError(f"{self.name}, row {self.row_number(position)}: {message}")
-
-
-def load_table(source: Any) -> Table:
-    """The cells of a file, or of a pandas or Polars table."""
-    from beepwise.diary.formats.source import open_source
-
-    opened = open_source(source)
-    return opened.load(name for name in opened.header if opened.header.count(name) == 1)
