@@ -25,7 +25,7 @@ CHEAP = {
     "inner_folds": 5,
     "settings": {"ridge": {"penalty": [10, 100, 1000]}},
 }
-DEFAULT = {"headline": "default", "pipelines": ["baseline-mean-sd"], "dynamics": True, "repeats": 3}
+DEFAULT = {"headline": "default", "pipelines": ["baseline-mean-sd"], "dynamics": True, "repeats": 5}
 FIFTY_FOUR = {
     "repeats": 1,
     "inner_folds": 3,

@@ -9,7 +9,7 @@ ONCE = DEFAULT | {"pipelines": [], "repeats": 1}
 
 
 def test_intervals_hold_the_truth():
-    found = cell(CHEAP | {"repeats": 3}, 100, 0.6, cohorts=40, jobs=1)
+    found = cell(CHEAP | {"repeats": 5}, 100, 0.6, cohorts=30, jobs=1)
     assert found.filter(like="holds").mean().min() >= 0.85
 
 

@@ -67,7 +67,8 @@ def _by_day(diary: Diary, among: Bools) -> Floats:
     """The share of beeps answered on day 1, 2 and so on, for as long as enough diaries run."""
     running = np.bincount(diary.scheduled[among] // diary.beeps_per_day)[::-1].cumsum()[::-1][1:]
     answers = np.bincount(diary.day[among[diary.person]] - 1, minlength=len(running))
-    return np.divide(answers, running * diary.beeps_per_day)[running >= min(SMALLEST_GROUP, len(diary))]
+    shares: Floats = answers / (running * diary.beeps_per_day)
+    return shares[running >= min(SMALLEST_GROUP, len(diary))]
 
 
 def _item(diary: Diary, index: int, groups: dict[str, Bools]) -> dict[str, Any]:

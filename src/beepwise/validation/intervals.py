@@ -4,6 +4,7 @@ Each estimate is, to first order, a sum of the people's contributions. Their spr
 gives the variance that a fixed model would have on such people (for the AUC, DeLong's).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,10 @@ from beepwise.arrays import Bools, Floats, Ints
 
 # In cross-validation everyone also trains the models that score the others, which up to doubles the variance.
 CROSS_VALIDATED = 2.0
+# With enough repeats, their spread shows how much of that doubling a pipeline needs: little if it is stable.
+ENOUGH_REPEATS = 5
+IF_STABLE = 1.25
+WEIGHT_OF_REPEATS = 2.0
 
 
 @dataclass(frozen=True)
@@ -36,10 +41,13 @@ class Score:
     value: float
     contributions: Floats
     units: int
+    by_repeat: Sequence[float] = ()
+    weight_of_repeats: float = WEIGHT_OF_REPEATS
 
     def __sub__(self, other: "Score") -> "Score":
         contributions = self.contributions - other.contributions
-        return Score(self.value - other.value, contributions, min(self.units, other.units))
+        by_repeat = [ours - theirs for ours, theirs in zip(self.by_repeat, other.by_repeat, strict=False)]
+        return Score(self.value - other.value, contributions, min(self.units, other.units), by_repeat)
 
 
 @dataclass(frozen=True)
@@ -62,13 +70,19 @@ class Sample:
         contributions = np.where(among, (values - value) / np.sqrt(count * max(count - 1, 1)), 0.0)
         return Score(value, contributions, self.units(among))
 
-    def auc(self, value: float, placements: Floats) -> Score:
+    def auc(self, by_repeat: Sequence[float], placements: Floats) -> Score:
         cases, controls = self.mean(placements, self.is_case), self.mean(placements, ~self.is_case)
-        return Score(value, cases.contributions + controls.contributions, min(cases.units, controls.units))
+        contributions = cases.contributions + controls.contributions
+        return Score(float(np.mean(by_repeat)), contributions, min(cases.units, controls.units), by_repeat)
 
     def margin(self, score: Score) -> float:
         pulls = score.contributions if self.family is None else np.bincount(self.family, score.contributions)
-        return float(self.quantile * np.sqrt(self.inflation * (pulls**2).sum()))
+        variance = self.inflation * (pulls**2).sum()
+        if len(score.by_repeat) >= ENOUGH_REPEATS:
+            variance = IF_STABLE * (pulls**2).sum() + score.weight_of_repeats * np.var(
+                score.by_repeat, ddof=1
+            )
+        return float(self.quantile * np.sqrt(variance))
 
     def around(self, score: Score, limit: float = np.inf) -> Estimate:
         """A symmetric interval, kept within -limit and limit."""

@@ -1,5 +1,7 @@
 """What a classification scores."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
@@ -7,6 +9,8 @@ from beepwise.validation.intervals import Estimate, Sample, Score
 
 METRICS = ("auc", "sensitivity", "specificity", "accuracy", "kappa")
 FALSE_ALARM_GRID = np.linspace(0, 1, 101)
+# A repeat averages five cut-offs, and a fitted model has one, which trades sensitivity for specificity.
+ONE_CUTOFF = 5.0
 
 
 def rates(is_case: Bools, called_case: Floats | Bools) -> dict[str, Floats]:
@@ -39,26 +43,28 @@ def hit_rates(sample: Sample, called_case: Floats, among: Bools | None = None) -
     return [sample.mean(correct, members) if members.any() else None for members in classes]
 
 
-def rate_estimates(sample: Sample, called_case: Floats, kappa: float) -> dict[str, Estimate]:
-    """The four `rates` with their intervals. `kappa` is given, since a mean of kappas is not a function of means."""
+def rate_estimates(
+    sample: Sample, called_case: Floats, by_repeat: dict[str, list[float]]
+) -> dict[str, Estimate]:
+    """The four `rates` with their intervals, from how often each person was called a case."""
+    kappa = float(np.mean(by_repeat["kappa"]))
     sensitivity, specificity = hit_rates(sample, called_case)
     assert sensitivity and specificity
     cases, called = float(sample.is_case.mean()), float(called_case.mean())
     from_cases, from_controls = cases * sensitivity.contributions, (1 - cases) * specificity.contributions
     units = sample.units(np.ones_like(sample.is_case))
     value = cases * sensitivity.value + (1 - cases) * specificity.value
-    accuracy = sample.share(Score(value, from_cases + from_controls, units))
+    accuracy = sample.share(Score(value, from_cases + from_controls, units, by_repeat["accuracy"]))
 
     chance = cases * called + (1 - cases) * (1 - called)
     pull_on_chance = (2 * cases - 1) * (from_cases - from_controls)
     pulls = (from_cases + from_controls - (1 - kappa) * pull_on_chance) / (1 - chance)
-    agreement = sample.around(Score(kappa, pulls, units), limit=1)
+    agreement = sample.around(Score(kappa, pulls, units, by_repeat["kappa"]), limit=1)
     if agreement.high - agreement.low < 1e-12:
         low, high = (max((end - chance) / (1 - chance), -1.0) for end in (accuracy.low, accuracy.high))
         agreement = Estimate(kappa, low, high)
-    return {
-        "sensitivity": sample.share(sensitivity),
-        "specificity": sample.share(specificity),
-        "accuracy": accuracy,
-        "kappa": agreement,
+    traded = {
+        name: sample.share(replace(score, by_repeat=by_repeat[name], weight_of_repeats=ONE_CUTOFF))
+        for name, score in [("sensitivity", sensitivity), ("specificity", specificity)]
     }
+    return traded | {"accuracy": accuracy, "kappa": agreement}

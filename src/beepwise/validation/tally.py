@@ -32,13 +32,13 @@ class Tally:
         return float(np.mean(self.by_repeat[metric]))
 
     def auc(self) -> Score:
-        return self.sample.auc(self.mean("auc"), self._placements / self.repeats)
+        return self.sample.auc(self.by_repeat["auc"], self._placements / self.repeats)
 
     def estimates(self) -> dict[str, Estimate]:
         """Each metric's mean over the repeats, with its interval."""
         if not self.repeats:
             return dict.fromkeys(METRICS, UNKNOWN)
-        others = rate_estimates(self.sample, self._calls / self.repeats, self.mean("kappa"))
+        others = rate_estimates(self.sample, self._calls / self.repeats, self.by_repeat)
         return {"auc": self.sample.share(self.auc()), **others}
 
     def lead_over(self, other: "Tally") -> Estimate:
