@@ -125,7 +125,6 @@ def test_every_format_gives_the_same_cells(diary_file, extension):
     assert table.cells["id"].tolist() == DIARY["id"].tolist()
     np.testing.assert_array_equal(table.cells["mood"].astype(float), DIARY["mood"])
     assert table.row_number(0) == (2 if extension in ("csv", "tsv", "xlsx", "ods") else 1)
-    assert table.decimal_comma == (extension == "tsv")
     assert len(source.load(["mood"])) == 20
     assert source.load(["id"], rows=2).cells["id"].tolist() == ["007", "Zoë"]
 

@@ -3,13 +3,15 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from beepwise.study.study import Study
+from beepwise.study.study import SMALLEST_CLASS, Study
 from beepwise.study.task import reason
 from beepwise.study.tree import Tree
 
 METHODS = ("lvq", "rfe", "relieff")
 TOP = 20
+LEADING = 6
 
 
 class RankingTask(NamedTuple):
@@ -38,7 +40,19 @@ def ranking_tasks(study: Study) -> list[RankingTask]:
     return [RankingTask(study.plan.rankings, method) for method in METHODS if study.plan.rankings != "none"]
 
 
-def side_by_side(table: str, rankings: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def side_by_side(study: Study, rankings: dict[str, dict[str, Any]]) -> dict[str, Any]:
     tops = [ranking["features"][:TOP] for ranking in rankings.values()]
     shared = [feature for feature in tops[0] if all(feature in top for top in tops)]
-    return {"table": table, "methods": rankings, "top": TOP, "shared": shared}
+    table = study.table(study.plan.rankings, np.arange(len(study.diary)))
+    leading = [
+        {"feature": feature, "auc": auc}
+        | {"cases": _box(table[feature][study.is_case]), "controls": _box(table[feature][~study.is_case])}
+        for feature, auc in zip(rankings["lvq"]["features"][:LEADING], rankings["lvq"]["scores"], strict=False)
+        if min(table[feature].groupby(study.is_case).count()) >= SMALLEST_CLASS
+    ]
+    return {"table": study.plan.rankings, "methods": rankings, "top": TOP, "shared": shared, "leading": leading}
+
+
+def _box(values: pd.Series) -> list[float]:
+    """No extremes, which would be single people's values."""
+    return values.quantile([0.1, 0.25, 0.5, 0.75, 0.9]).tolist()

@@ -54,7 +54,7 @@ def analyse(work: Work, keep: Callable[[Predictions], None]) -> tuple[pd.DataFra
 
     found: dict[str, Any] = {}
     if rankings := {task.method: work.pieces.load(task) for task in ranking_tasks(study)}:
-        found["rankings"] = side_by_side(plan.rankings, rankings)
+        found["rankings"] = side_by_side(study, rankings)
     if plan.dynamics:
         found["dynamics"] = checks.dynamics_test(work, records)
     if repeats:

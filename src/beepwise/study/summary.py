@@ -15,17 +15,18 @@ from beepwise.study.record import Record
 from beepwise.study.study import Round, Study
 from beepwise.study.task import FoldTask
 
-DETAILED = 20
+MOST_NAMED = 10
+TOP = 3
 
 
 def summarise(
     study: Study, records: dict[str, Record], board: pd.DataFrame, found: dict[str, Any]
 ) -> dict[str, Any]:
     plan, diary, headline = study.plan, study.diary, headline_name(study.plan)
-    leading = [headline, *(each.name for each in plan.named), *board["pipeline"].head(DETAILED)]
+    compared = list(dict.fromkeys([headline, *(each.name for each in plan.named[:MOST_NAMED])]))
+    featured = list(dict.fromkeys([*compared, *board["pipeline"].head(TOP)]))
     top = board[board["pipeline"] == headline].iloc[0].to_dict()
     top |= {key: value for key, value in found.get("sites", {}).items() if key.startswith("within_site")}
-    compared = list(dict.fromkeys([headline, *(each.name for each in plan.named[:DETAILED])]))
     site_failures = found.get("sites", {}).pop("failures", [])
     return {
         "format": FORMAT,
@@ -34,16 +35,18 @@ def summarise(
         "cases": int(study.is_case.sum()),
         "controls": int((~study.is_case).sum()),
         "headline": top,
+        "featured": board[board["pipeline"].isin(featured)].to_dict("records"),
         "labels": diary.labels,
         "items": diary.items,
         "covariates": list(diary.covariates),
         "audit": audit(diary),
         "plan": plan.model_dump() | {"settings": plan.full_settings()},
         "pipelines": len(plan.all_pipelines),
-        "recipes": {each.name: each.recipe for each in plan.all_pipelines if each.name in leading},
+        "recipes": {each.name: each.recipe for each in plan.all_pipelines if each.name in featured},
+        "own_classifiers": list(plan.classifiers),
         "versions": versions(),
         "folds": _fold_sizes(study),
-        "details": {name: records[name].details() for name in leading if records[name].tally.repeats},
+        "details": {name: records[name].details() for name in featured if records[name].tally.repeats},
         "failures": [
             {"pipeline": name, "reason": reason, "fits": count}
             for name, record in records.items()

@@ -17,7 +17,6 @@ from beepwise.errors import BeepwiseError, DiaryError, unknown_name
 class Source(ABC):
     kind: str
     """The format, as it ends the sentence "Read as ..."."""
-    decimal_comma = False
 
     def __init__(self, name: str, header: Iterable[object], notes: Iterable[str] = ()) -> None:
         self.name = name
@@ -53,7 +52,6 @@ class Source(ABC):
             cells,
             notes=[f"Read as {self.kind}.", *self.notes, *remarks],
             value_labels={name: _as_texts(found) for name, found in labels.items() if found},
-            decimal_comma=self.decimal_comma,
         )
         return table.keep(has_content(cells))
 

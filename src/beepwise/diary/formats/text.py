@@ -43,7 +43,6 @@ class TextFile(Source):
 
         separator = self._dialect.separator
         self.kind = f"{encoding} text separated by {SEPARATORS[separator]}"
-        self.decimal_comma = separator != ","
         notes = ["The first field of each row was taken as a row name."] if self._has_row_names else []
         while len(names) > 1 and not names[-1].strip():
             names.pop()
