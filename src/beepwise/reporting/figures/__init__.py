@@ -1,0 +1,1 @@
+"""Figures one journal column wide, drawn from summaries alone."""
