@@ -23,6 +23,7 @@ CHEAP = {
     "headline": "baseline-mean-sd",
     "pipelines": ["base-mean+sd+mssd+inertia/ridge"],
     "inner_folds": 5,
+    "repeats": 10,
     "settings": {"ridge": {"penalty": [10, 100, 1000]}},
 }
 DEFAULT = {"headline": "default", "pipelines": ["baseline-mean-sd"], "dynamics": True, "repeats": 5}
@@ -62,7 +63,7 @@ def one_cohort(plan, people, effect, signal, seed):
 
 
 def cell(plan, people, effect, signal="both", cohorts=200, jobs=-1):
-    seeds = [1000 * people + round(100_000_000 * effect) + number for number in range(cohorts)]
+    seeds = [2_000_000 + 1000 * people + round(100_000_000 * effect) + number for number in range(cohorts)]
     return pd.DataFrame(
         Parallel(jobs)(delayed(one_cohort)(plan, people, effect, signal, seed) for seed in seeds)
     )

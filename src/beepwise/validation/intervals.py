@@ -19,6 +19,7 @@ CROSS_VALIDATED = 2.0
 ENOUGH_REPEATS = 5
 IF_STABLE = 1.25
 WEIGHT_OF_REPEATS = 2.0
+WEIGHT_IN_DIFFERENCES = 1.25
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Score:
     def __sub__(self, other: "Score") -> "Score":
         contributions = self.contributions - other.contributions
         by_repeat = [ours - theirs for ours, theirs in zip(self.by_repeat, other.by_repeat, strict=False)]
-        return Score(self.value - other.value, contributions, min(self.units, other.units), by_repeat)
+        return Score(self.value - other.value, contributions, min(self.units, other.units), by_repeat, WEIGHT_IN_DIFFERENCES)
 
 
 @dataclass(frozen=True)
