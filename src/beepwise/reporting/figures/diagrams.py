@@ -8,17 +8,15 @@ from beepwise.reporting.figures.sheet import Sheet, tint
 from beepwise.reporting.figures.style import (
     GROUP_LOOKS,
     INK,
-    LEADING,
     LEFT,
     MARGIN,
     MUTED,
-    REFERENCE,
     RIGHT,
     RULE,
     SMALL,
     WASH,
     WIDTH,
-    widest,
+    Look,
     wrap,
 )
 from beepwise.reporting.words import Summary, counted
@@ -26,7 +24,7 @@ from beepwise.reporting.words import Summary, counted
 PADDING, ARROW = 5.0, 10.0
 STEP_LEFT, STEP_RIGHT = LEFT + 7, RIGHT - 22
 # These tables pool across people, so they are fitted to each training fold.
-FITTED_TABLES = ("default", "multilevel")
+FITTED_TABLES = ("default", "multilevel", "usual")
 
 
 def pipeline(summary: Summary) -> Figure | None:
@@ -34,7 +32,7 @@ def pipeline(summary: Summary) -> Figure | None:
         return None
     headline, steps = summary["headline"], pipeline_steps(summary)
     table = summary["recipes"].get(headline["pipeline"], "").partition("/")[0]
-    first = int(steps[0][0] == "Features" and table not in FITTED_TABLES)
+    first = int(steps[0][0] == "Features" and not table.endswith(FITTED_TABLES))
     last = len(steps) - (headline["cutoff_rule"] == "holdout")
     people, items = counted(summary["people"], "person", "people"), counted(len(summary["items"]), "item")
     diaries = f"{people}, {items}, {counted(summary['audit']['answered_beeps'], 'answered beep')}"
@@ -52,11 +50,11 @@ def pipeline(summary: Summary) -> Figure | None:
     top = bottom + ARROW + 2
     test = _steps(sheet, top, [("Predict", "each person in the held-out fold")])
     sheet.arrow(middle, test[1], middle, test[1] + ARROW)
-    score = ("Score", "AUC, sensitivity, specificity, accuracy and kappa")
+    score = ("Score", "AUC, sensitivity, specificity, accuracy, kappa")
     end = _steps(sheet, test[1] + ARROW, [*steps[last:], score])[1]
 
     x, start, stop = RIGHT - 9, sum(split) / 2, sum(test) / 2
-    sheet.curve([STEP_RIGHT, x, x], [start, start, stop], REFERENCE._replace(dashes="-"), 0.8)
+    sheet.curve([STEP_RIGHT, x, x], [start, start, stop], Look(MUTED), 0.8)
     sheet.arrow(x + 0.4, stop, STEP_RIGHT, stop)
     sheet.text(x + 6, (start + stop) / 2, "held-out fold", "center", MUTED, SMALL, upright=True)
     return sheet.finish(end)
@@ -93,10 +91,9 @@ def participant_flow(summary: Summary) -> Figure | None:
     if left_out:
         left = trunk + 32
         bottom = sheet.paragraph(left + 7, top + 8 + PADDING, [f"{_people(missing)} left out"], bold=True)
-        indent = left + 7 + widest(f"{count:,}" for count in left_out.values())
         for reason, count in left_out.items():
-            sheet.text(indent, bottom + 1 + LEADING / 2, f"{count:,}", "right")
-            bottom = sheet.paragraph(indent + 5, bottom + 1, wrap(reason, RIGHT - indent - 10, most=4))
+            lines = wrap(f"{reason[:1].upper()}{reason[1:]}: {count:,}", RIGHT - left - 12, SMALL, most=4)
+            bottom = sheet.paragraph(left + 7, bottom + 2, lines, size=SMALL)
         sheet.panel((left, top + 8, RIGHT, bottom + PADDING), WASH, "none")
         branch = (top + 8 + bottom + PADDING) / 2
         sheet.arrow(trunk, branch, left, branch)
@@ -108,7 +105,7 @@ def participant_flow(summary: Summary) -> Figure | None:
     groups = [group for group in audit["by_group"] if group["group"] in GROUP_LOOKS]
     fork, ends = bottom + 9, [bottom]
     for group, centre in zip(groups, centres, strict=False):
-        sheet.curve([trunk, trunk, centre], [bottom, fork, fork], REFERENCE._replace(dashes="-"), 0.8)
+        sheet.curve([trunk, trunk, centre], [bottom, fork, fork], Look(MUTED), 0.8)
         sheet.arrow(centre, fork - 0.4, centre, fork + 11)
         answered = f", {group['compliance']:.0%} of beeps answered" if "compliance" in group else ""
         colour, title = GROUP_LOOKS[group["group"]].colour, group_name(summary, group["group"])

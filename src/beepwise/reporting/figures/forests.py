@@ -1,5 +1,6 @@
 """Forest plots: AUCs with their intervals, one to a row."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -58,8 +59,9 @@ def sites(summary: Summary) -> Figure | None:
         return None
     headline = summary["headline"]
     each = [auc_row(str(site["site"]), site, _sizes(site)) for site in found.get("by_site", [])]
+    each.sort(key=lambda row: re.sub(r"\d+", lambda digits: digits[0].zfill(9), row.label.casefold()))
     if across := found.get("left_out", {}).get(headline["pipeline"]):
-        each.append(auc_row("All left-out sites", across, stressed=True))
+        each.append(auc_row("Combined", across, stressed=True))
     mixed = [auc_row("Within sites", found, key="within_site_auc"), auc_row("Pooled", headline)]
     return forest([("Each site left out of training", each), ("All sites in training", mixed)], "Site")
 
@@ -83,7 +85,7 @@ def design_choices(summary: Summary) -> Figure | None:
         ranked = sorted(options, key=lambda option: -option["adjusted_auc"])
         rows = [Row(o["option"], o["adjusted_auc"], o["lower_quartile"], o["upper_quartile"]) for o in ranked]
         sections.append((choice.capitalize(), rows))
-    note = "Circles: mean AUC with the other choices held constant. Lines: the middle half of the pipelines with that option."
+    note = "Circle: mean with the other choices held constant. Line: raw quartiles."
     return forest(sections, "Option", "Adjusted mean (quartiles)", note, from_chance=False)
 
 

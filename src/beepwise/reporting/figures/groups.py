@@ -13,6 +13,7 @@ from beepwise.reporting.figures.style import (
     MUTED,
     RIGHT,
     SMALL,
+    Align,
     Look,
     number,
     shorten,
@@ -67,8 +68,8 @@ def items(summary: Summary) -> Figure | None:
         return None
     sheet, looks = Sheet(), _looks(rated[0]["shares"])
     bottom = group_key(sheet, summary, looks, bars=True)
-    columns = min(len(rated), 2 if len(rated) == 4 else 3 if len(rated) <= 9 else 4)
-    left, gap, height = LEFT + 21, 8, {1: 90, 2: 56, 3: 38, 4: 30}[columns]
+    columns = min(len(rated), 2 if len(rated) == 4 else 3 if len(rated) <= 12 else 4)
+    left, gap, height = LEFT + 21, 8, {1: 90, 2: 56, 3: 34, 4: 30}[columns]
     width = (RIGHT - left - gap * (columns - 1)) / columns
     tallest = max(share for item in rated for group in looks for share in item["shares"][group])
     reach = np.ceil(10 * tallest - 1e-9) / 10
@@ -104,7 +105,8 @@ def items(summary: Summary) -> Figure | None:
 def _scale_ends(sheet: Sheet, item: Summary, left: float, right: float, y: float) -> None:
     x = Scale(item["edges"][0], item["edges"][-1], left, right)
     is_binned = item["edges"][0] == item["low"]
-    for value, align in {item["low"]: "left", item["high"]: "right"}.items():
+    ends: dict[float, Align] = {item["low"]: "left", item["high"]: "right"}
+    for value, align in ends.items():
         sheet.text(x(value), y, number(value, ".4g"), align if is_binned else "center", MUTED, SMALL)
 
 

@@ -34,10 +34,10 @@ PLOT_LEFT, PLOT_RIGHT = 36.0, RIGHT - 5
 
 
 def box_plots(summary: Summary) -> Figure | None:
-    """All five measures on one scale. With a single repeat there is no spread to show."""
+    """All five measures on one scale."""
     shown = [(name, look, summary["details"][name]["by_repeat"]) for name, look in _leaders(summary)]
     repeats = sorted({len(scores["auc"]) for _, _, scores in shown})
-    if not repeats or repeats[-1] < 2:
+    if not repeats:
         return None
     sheet = Sheet()
     top = (
@@ -55,10 +55,18 @@ def box_plots(summary: Summary) -> Figure | None:
             if known := [value for value in scores[metric] if value is not None]:
                 _box(sheet, centre + 11.5 * (index - (len(shown) - 1) / 2), y, known, look)
     over = counted(repeats[0], "repeat") if len(repeats) == 1 else f"{repeats[0]} to {repeats[-1]} repeats"
-    return sheet.finish(sheet.note(y.start + 19, f"Median (symbol), quartiles and range over {over}."))
+    note = (
+        f"Median (symbol), quartiles and range over {over}."
+        if repeats[-1] > 1
+        else "One value each, so no spread."
+    )
+    return sheet.finish(sheet.note(y.start + 19, note))
 
 
 def _box(sheet: Sheet, x: float, y: Scale, values: list[float], look: Look) -> None:
+    if len(values) == 1:
+        sheet.markers(x, y(values), look, 4.5)
+        return
     least, lower, median, upper, most = y(np.percentile(values, [0, 25, 50, 75, 100]))
     caps = [(x - 2, end, x + 2, end) for end in (least, most)]
     sheet.rules([(x, least, x, most), *caps], look.colour, 0.7)
@@ -114,9 +122,9 @@ def risk_distributions(summary: Summary) -> Figure | None:
         return None
     sheet = Sheet()
     top = group_key(sheet, summary, bars=True) + 10
-    reach = Scale.around([0, *risk["cases"], *risk["controls"]], 0, 1, 3).high
+    reach = Scale.around([0, *risk["cases"], *risk["controls"]], 0, 1, 4).high
     x, y = Scale(0, 1, PLOT_LEFT, PLOT_RIGHT), Scale(-reach, reach, top + 130, top)
-    shares = Scale(0, reach, 0, 1).ticks(3, percent=True)
+    shares = Scale(0, reach, 0, 1).ticks(4, percent=True)
     ticks = {sign * share: label for share, label in shares.items() for sign in (1, -1)}
     sheet.y_axis(y, x.start, x.end, ticks, "Share of the group")
     edges = x(risk["edges"])
@@ -141,7 +149,8 @@ def decision_curve(summary: Summary) -> Figure | None:
     top = sheet.key(MARGIN, entries, LEFT + 14) + 8
     # No rule can gain more than the prevalence, while losses have no bound.
     x = Scale(0, threshold.max(), PLOT_LEFT, PLOT_RIGHT)
-    y = Scale(-25 * prevalence, 105 * prevalence, top + 140, top)
+    floor = max(np.nanmin([-0.2 * prevalence, *benefit]), -prevalence) - 0.05 * prevalence
+    y = Scale(100 * floor, 105 * prevalence, top + 140, top)
     sheet.y_axis(y, x.start, x.end, y.ticks(7), "Net benefit per 100 people")
     band = np.column_stack([x([*threshold, *threshold[::-1]]), y(100 * np.concatenate([low, high[::-1]]))])
     with sheet.clipped((x.start, y.end, x.end, y.start)):
@@ -175,4 +184,5 @@ def _leaders(summary: Summary) -> list[tuple[str, Look]]:
 
 
 def _name(summary: Summary, pipeline: str) -> str:
-    return pipeline_label(pipeline) + " (headline)" * (pipeline == summary["headline"]["pipeline"])
+    label = pipeline_label(pipeline)
+    return f"{label} (headline)" if pipeline == summary["headline"]["pipeline"] else label

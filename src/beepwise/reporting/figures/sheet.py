@@ -15,7 +15,7 @@ from matplotlib.patches import FancyBboxPatch, PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, TransformedBbox
+from matplotlib.transforms import Affine2D, Bbox, BboxTransformTo, ScaledTranslation, TransformedBbox
 from numpy.typing import ArrayLike
 
 from beepwise.reporting.figures.style import (
@@ -30,6 +30,8 @@ from beepwise.reporting.figures.style import (
     SIZE,
     SMALL,
     WIDTH,
+    Align,
+    Dashes,
     Look,
     font,
     number,
@@ -79,8 +81,9 @@ def _round_numbers(low: float, high: float, steps: int) -> list[float]:
 
 class Sheet:
     def __init__(self) -> None:
-        self.figure = Figure(figsize=(WIDTH / 72, 1), facecolor="white", layout="none")
-        top_left = ScaledTranslation(0, 1, self.figure.transFigure)
+        self.figure = Figure(figsize=(WIDTH / 72, 1), facecolor="white")
+        self.figure.set_layout_engine("none")
+        top_left = ScaledTranslation(0, 1, BboxTransformTo(self.figure.bbox))
         self.points = Affine2D().scale(1 / 72, -1 / 72) + self.figure.dpi_scale_trans + top_left
 
     def finish(self, bottom: float) -> Figure:
@@ -92,7 +95,7 @@ class Sheet:
         x: float,
         y: float,
         words: str,
-        align: str = "left",
+        align: Align = "left",
         colour: str = INK,
         size: float = SIZE,
         *,
@@ -122,7 +125,7 @@ class Sheet:
         x: float,
         top: float,
         lines: Sequence[str],
-        align: str = "left",
+        align: Align = "left",
         colour: str = INK,
         size: float = SIZE,
         *,
@@ -142,7 +145,7 @@ class Sheet:
         self._add(line, 2)
 
     def rules(
-        self, ends: Sequence[Corners], colour: str = RULE, width: float = 0.6, dashes: str = "-"
+        self, ends: Sequence[Corners], colour: str = RULE, width: float = 0.6, dashes: Dashes = "-"
     ) -> None:
         """Straight lines, each from (x, y) to (x, y)."""
         x = [(x0, x1, np.nan) for x0, _, x1, _ in ends]

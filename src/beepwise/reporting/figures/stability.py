@@ -5,7 +5,7 @@ from itertools import groupby
 
 from matplotlib.figure import Figure
 
-from beepwise.reporting.figures.sheet import Sheet
+from beepwise.reporting.figures.sheet import Sheet, tint
 from beepwise.reporting.figures.style import (
     GRID,
     INK,
@@ -69,7 +69,7 @@ def selection_stability(summary: Summary) -> Figure | None:
         filled.append((x, y - 4, x + 12 * share, y + 4))
         sheet.text(x + 15, y, words, size=SMALL)
     sheet.boxes(empty, GRID)
-    sheet.boxes(filled, INK)
+    sheet.boxes(filled, tint(INK, 0.78))
     note = f"{pipeline_label(name)}, {counted(details['fits'], 'fit')}."
     if len(totals) > len(measures):
         note += f" The {len(measures)} most selected of {len(totals)} measures."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 
@@ -27,13 +27,16 @@ _INSTALLED = {font.name for font in fontManager.ttflist}
 FAMILY = next((name for name in ("Arial", "Liberation Sans") if name in _INSTALLED), "DejaVu Sans")
 _WIDEST_GLYPH = 1.2
 
+Align = Literal["left", "center", "right"]
+Dashes = Literal["-", "--", "-.", ":", ""]
+
 
 class Look(NamedTuple):
     """How a series is told from the others, with and without colour."""
 
     colour: str
     marker: str = "o"
-    dashes: str = "-"
+    dashes: Dashes = "-"
     hollow: bool = False
 
 
@@ -46,7 +49,9 @@ GROUP_LOOKS = {"cases": Look(CASE), "controls": Look(CONTROL, "s", "--", hollow=
 
 @cache
 def font(size: float, bold: bool) -> FontProperties:
-    return FontProperties([FAMILY, "sans-serif"], "normal", weight="bold" if bold else "normal", size=size)
+    return FontProperties(
+        family=[FAMILY, "sans-serif"], style="normal", weight="bold" if bold else "normal", size=size
+    )
 
 
 @cache
