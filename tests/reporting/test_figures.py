@@ -11,6 +11,8 @@ from matplotlib.image import imread
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
+from beepwise.measures.tables import OWN_NAMES, table_named
+from beepwise.measures.usual import MEASURES
 from beepwise.reporting.figures.saving import save_figures
 from beepwise.reporting.figures.study import FIGURES
 from beepwise.reporting.figures.style import text_width, wrap
@@ -174,13 +176,10 @@ def test_an_auc_is_drawn_where_the_axis_says():
     assert "0.85 (0.79\N{EN DASH}0.91)" in at
 
 
-@pytest.mark.parametrize(
-    ("recipe", "is_inside"),
-    [("acc-v2/svm-radial", False), ("default/blend", True), ("base-usual/ridge", True)],
-)
-def test_only_fitted_steps_are_inside_the_training_fold(recipe, is_inside):
-    summary = make_summary()
-    summary["recipes"]["default"] = recipe
+@pytest.mark.parametrize("table", [*OWN_NAMES, "acc-v2", "base-usual", *(f"base-mean+{m}" for m in MEASURES)])
+def test_only_fitted_steps_are_inside_the_training_fold(table):
+    summary, is_inside = make_summary(), table_named(table).learn is not None
+    summary["recipes"]["default"] = f"{table}/ridge"
     depth = {text.get_text(): text.get_position()[1] for text in FIGURES["pipeline"](summary).findobj(Text)}
     assert (depth["Features"] > depth["Fitted to the training folds only"]) == is_inside
     assert depth["Model"] < depth["Predict"] < depth["Cut-off"]

@@ -23,8 +23,8 @@ from beepwise.reporting.words import Summary, counted
 
 PADDING, ARROW = 5.0, 10.0
 STEP_LEFT, STEP_RIGHT = LEFT + 7, RIGHT - 22
-# These tables pool across people, so they are fitted to each training fold.
-FITTED_TABLES = ("default", "multilevel", "usual")
+# These tables and measures pool across people, so they are fitted to each training fold.
+POOLING = {"default", "multilevel", "usual", "relsd", "pac", "floor", "differentiation"}
 
 
 def pipeline(summary: Summary) -> Figure | None:
@@ -32,7 +32,7 @@ def pipeline(summary: Summary) -> Figure | None:
         return None
     headline, steps = summary["headline"], pipeline_steps(summary)
     table = summary["recipes"].get(headline["pipeline"], "").partition("/")[0]
-    first = int(steps[0][0] == "Features" and not table.endswith(FITTED_TABLES))
+    first = int(steps[0][0] == "Features" and POOLING.isdisjoint(table.rpartition("-")[2].split("+")))
     last = len(steps) - (headline["cutoff_rule"] == "holdout")
     people, items = counted(summary["people"], "person", "people"), counted(len(summary["items"]), "item")
     diaries = f"{people}, {items}, {counted(summary['audit']['answered_beeps'], 'answered beep')}"
