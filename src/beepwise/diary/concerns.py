@@ -34,8 +34,9 @@ def unvarying_people(diary: Diary) -> Bools:
 
 
 def _answers(diary: Diary, audit: dict[str, Any]) -> Iterator[Concern]:
-    if unanswered := [item["item"] for item in audit["items"] if not item["answers"]]:
-        yield "unanswered", f"Nobody answered {quoted(unanswered)}."
+    empty = [item["item"] for item in audit["items"] if not item["answers"]]
+    if empty := empty + [name for name in diary.covariates.columns if diary.covariates[name].isna().all()]:
+        yield "empty", f"There is no value at all in {quoted(empty)}."
     if stuck := [item["item"] for item in audit["items"] if item.get("at_floor", 0) >= STUCK_AT_FLOOR]:
         share = f"{STUCK_AT_FLOOR:.0%} or more of the answers"
         yield (

@@ -61,6 +61,23 @@ class Diary:
         kind = "Simulated diary" if self.simulated else "Diary"
         return f"<{kind}: {len(self)} people, {len(self.day)} answered beeps, {len(self.items)} items>"
 
+    def _repr_html_(self) -> str:
+        facts = {"People": f"{len(self):,}"}
+        if self.labels:
+            cases = int(self.people["is_case"].sum())
+            facts |= {
+                "Cases": f"{cases:,} ({self.labels[0]})",
+                "Controls": f"{len(self) - cases:,} ({self.labels[1]})",
+            }
+        facts |= {
+            "Answered beeps": f"{len(self.day):,} ({len(self.day) / self.scheduled.sum():.0%})",
+            "Schedule": f"{np.median(self.last_day):g} days of {self.beeps_per_day} beeps",
+            "Items": ", ".join(self.items),
+            "Covariates": ", ".join(self.covariates.columns) or "none",
+        }
+        with pd.option_context("display.max_colwidth", None):
+            return pd.Series(facts).to_frame("Simulated diary" if self.simulated else "Diary").to_html()
+
     @cached_property
     def starts(self) -> Ints:
         """Person i's beeps are the rows `starts[i]:starts[i + 1]`."""

@@ -1,6 +1,7 @@
 """The options of `Columns`, whether typed or given in Python, each in one form."""
 
 import math
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
@@ -14,7 +15,7 @@ def as_text(value: object) -> str:
     """A value as a file would show it: 3.0 is "3"."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    text = str(value).strip()
+    text = unicodedata.normalize("NFC", str(value)).strip()
     # m-Path quotes its strings twice.
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
 

@@ -1,5 +1,6 @@
 """The items' ratings: missing codes, scales and composites."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -60,7 +61,7 @@ def stray_codes(numbers: Floats) -> list[int]:
 def _refuse(table: Table, name: str, wrong: Bools, reason: str) -> None:
     if wrong.any():
         value = as_text(table.cells[name].iloc[first(wrong)])
-        way_out = f'If {value} means "not answered", add --missing {value}.'
+        way_out = f'If {value} means "not answered", add --missing {shlex.quote(value)}.'
         if MAY_BE_THOUSANDS.fullmatch(value):
             way_out = (
                 "The comma may mark decimals or thousands. Save the numbers with a point and no grouping."

@@ -18,7 +18,6 @@ class Table:
     """Sentences on how it was read. They hold no path and no cell."""
     value_labels: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each column that has them, the label of each code. The cells keep the codes."""
-    """Whether 1,5 may mean 1.5: true for text that is not separated by commas."""
 
     def __len__(self) -> int:
         return len(self.cells)

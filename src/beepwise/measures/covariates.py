@@ -28,11 +28,11 @@ def covariate_table(diary: Diary) -> pd.DataFrame:
 def _as_numbers(name: str, values: pd.Series) -> dict[str, Floats]:
     if pd.api.types.is_numeric_dtype(values):
         return {name: values.to_numpy(dtype=float)}
-    levels = sorted(values.dropna().unique())
+    levels = sorted(values.dropna().unique(), key=str.casefold)
     if len(levels) > MOST_LEVELS:
         raise DiaryError(
             f'The covariate "{name}" has {len(levels)} different texts, such as "{levels[0]}". '
             f"Group them into at most {MOST_LEVELS}, or take it out of --covariates."
         )
     shown = levels[1:] if len(levels) == 2 else levels
-    return {f"{name}={level}": np.where(values.isna(), np.nan, values == level) for level in shown}
+    return {f"{name}={level.lower()}": np.where(values.isna(), np.nan, values == level) for level in shown}

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from html import escape
-from textwrap import fill
 from typing import Any
 
 import pandas as pd
 
 from beepwise.diary.names import quoted
+from beepwise.reporting.terminal import bullets
 
 DAYS_SHOWN = 28
 
@@ -53,24 +53,20 @@ class Audit:
             by_day.index // (step := -(-len(by_day) // DAYS_SHOWN) or 1) * step + 1
         ).mean()
         sections = {
-            "Read": _bullets(read),
-            "Left out": _bullets(left_out or ["Nothing."]),
+            "Read": bullets(read),
+            "Left out": bullets(left_out or ["Nothing."]),
             "Compliance, and usable pairs and triples of consecutive beeps": _table(self.compliance),
             "By site": _table(pd.DataFrame(data["by_site"])),
             "Compliance by day": _table(
                 by_day.reset_index(names="from day" if step > 1 else "day"), list(by_day)
             ),
             "Items": _table(self.items),
-            "Concerns": _bullets(concerns or ["None."]),
+            "Concerns": bullets(concerns or ["None."]),
         }
         return "\n\n".join(f"{title}\n{text}" for title, text in sections.items() if text)
 
     def _repr_html_(self) -> str:
         return f"<pre>{escape(repr(self))}</pre>"
-
-
-def _bullets(lines: list[str]) -> str:
-    return "\n".join(fill(line, 100, initial_indent="  - ", subsequent_indent="    ") for line in lines)
 
 
 def _table(table: pd.DataFrame, shares: list[Any] | None = None) -> str:

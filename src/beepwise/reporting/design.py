@@ -46,14 +46,19 @@ def pipeline_steps(summary: Summary) -> list[tuple[str, str]]:
     plan, name = summary["plan"], summary["headline"]["pipeline"]
     cutoff = ("Cut-off", CUTOFFS[summary["headline"]["cutoff_rule"]])
     if name not in summary["recipes"]:
-        choice = f"the best of {summary['pipelines']:,} pipelines in a further {plan['outer_folds']}-fold cross-validation"
+        further = f"a further {plan['outer_folds']}-fold cross-validation"
+        choice = f"the best of {summary['pipelines']:,} pipelines in {further}"
         return [("Choice", choice), cutoff]
     table, *steps, model = summary["recipes"][name].split("/")
     found = [("Features", _features(table, summary["covariates"]))]
     filters = [] if table in ("covariates", "compliance", "site") else ["near-constant features removed"]
-    filters += [f"Spearman correlations above {step[4:]} removed" for step in steps if step.startswith("corr")]
+    filters += [
+        f"Spearman correlations above {step[4:]} removed" for step in steps if step.startswith("corr")
+    ]
     found += [("Filter", listed(filters))] if filters else []
-    found += [("Selection", _selection(step, plan["settings"][step])) for step in steps if step in plan["settings"]]
+    found += [
+        ("Selection", _selection(step, plan["settings"][step])) for step in steps if step in plan["settings"]
+    ]
     return [*found, ("Model", MODELS.get(model, f'the classifier "{model}"')), cutoff]
 
 

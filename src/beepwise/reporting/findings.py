@@ -1,11 +1,8 @@
 """What a study found, in plain words. The terminal and the report say the same."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from beepwise.reporting.words import interval, pipeline_label
-
-Summary = dict[str, Any]
+from beepwise.reporting.words import Summary, interval, listed, pipeline_label
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ def separates(summary: Summary) -> bool:
 
 def _separation(summary: Summary) -> Finding:
     top = summary["headline"]
-    evidence = f"AUC {interval(top, 'auc', first=True)}"
+    evidence = f"The AUC is {interval(top, 'auc', first=True)}"
     if not separates(summary):
         answer = "Nothing was found"
         evidence += (
@@ -62,11 +59,11 @@ def _baselines(summary: Summary) -> Finding | None:
     if any(lead["difference_high"] < 0 for lead in leads):
         answer = "No, a baseline does better"
     evidence = (
-        f"Against the best baseline, {pipeline_label(closest['against'])}, the AUC differs by "
+        f"Against the best baseline ({pipeline_label(closest['against'])}), the AUC differs by "
         f"{interval(closest, 'difference', signed=True)}."
     )
     if beaten and answer != "Yes":
-        evidence += f" It does beat: {'; '.join(beaten)}."
+        evidence += f" It does beat {listed(beaten)}."
     return Finding("Does that beat the simple baselines?", answer, evidence)
 
 
@@ -117,4 +114,12 @@ def _chance(summary: Summary) -> Finding | None:
         evidence += " So few permutations cannot give a p under 0.05."
     return Finding(
         "Does it beat shuffled labels?", "Yes" if test["p_value"] < 0.05 else "Not shown", evidence
+    )
+
+
+def sample_sentence(summary: Summary) -> str:
+    cases, controls = summary["labels"]
+    return (
+        f"{summary['people']:,} people: {summary['cases']:,} cases ({cases}) and {summary['controls']:,} controls "
+        f"({controls}), with {summary['audit']['answered_beeps']:,} answered beeps."
     )

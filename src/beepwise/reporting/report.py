@@ -1,36 +1,38 @@
-"""The report of a results folder."""
+"""The report of a study, from its summary and leaderboard alone."""
 
-import base64
-from io import BytesIO
+from functools import partial
+from typing import Any
 
-from jinja2 import Environment, PackageLoader
-from matplotlib.figure import Figure
-
-from beepwise.files import make_folder, write_text
-from beepwise.reporting.findings import findings
-from beepwise.reporting.tables import tables
-from beepwise.spreadsheets import write_csv
+from beepwise.reporting.cautions import cautions
+from beepwise.reporting.figures.study import FIGURES
+from beepwise.reporting.findings import findings, sample_sentence, separates
+from beepwise.reporting.methods import methods, references
+from beepwise.reporting.page import write_page
+from beepwise.reporting.tables import study_tables
+from beepwise.reporting.tripod import tripod_topics
 from beepwise.study.results import Results
-from beepwise.validation.metrics import FALSE_ALARM_GRID, METRICS
 
 
 def write_report(results: Results) -> None:
-    shown = tables(results.summary)
-    make_folder(results.folder.root / "tables")
-    for name, table in shown.items():
-        write_csv(table, results.folder.root / "tables" / f"{name}.csv")
-    figure = Figure(figsize=(9, 4), layout="constrained")
-    roc, boxes = figure.subplots(1, 2)
-    if details := results.summary["details"].get(results.headline["pipeline"]):
-        roc.plot([0, *FALSE_ALARM_GRID], [0, *details["roc"]])
-        roc.set(xlabel="1 - specificity", ylabel="Sensitivity")
-        boxes.boxplot([details["by_repeat"][metric] for metric in METRICS], tick_labels=METRICS)
-    figure.savefig(image := BytesIO(), format="svg")
-    template = Environment(loader=PackageLoader(__package__), autoescape=True).get_template("report.html")
-    page = template.render(
-        simulated=results.summary["simulated"],
-        findings=findings(results.summary),
-        tables={"leaderboard": results.leaderboard} | shown,
-        figure=base64.b64encode(image.getvalue()).decode(),
+    summary = results.summary
+    paragraph = methods(summary)
+    content: dict[str, Any] = {
+        "summary": summary,
+        "sample": sample_sentence(summary),
+        "findings": findings(summary),
+        "separates": separates(summary),
+        "cautions": cautions(summary),
+        "leaderboard": results.leaderboard,
+        "methods": paragraph,
+        "references": references(paragraph),
+        "tripod": tripod_topics(summary),
+    }
+    figures = {name: partial(draw, summary) for name, draw in FIGURES.items()}
+    write_page(
+        results.folder.root,
+        "study.html",
+        figures,
+        study_tables(summary),
+        simulated=summary["simulated"],
+        **content,
     )
-    write_text(results.folder.report, page)

@@ -37,8 +37,12 @@ def pipeline_label(name: str) -> str:
 def feature_label(name: str, items: Sequence[str]) -> str:
     """Such as "anxious: acceleration, IQR" for `acc.anxious.interq`. A covariate keeps its name."""
     stems = {item: f"{item}: " for item in items}
-    stems = {f"{kind}.{item}": f"{item}: {words}, " for item in items for kind, words in SERIES.items()} | stems
-    stems = {"all": "all items: "} | {f"group{n}": f"item group {n}: " for n in range(1, len(items) + 1)} | stems
+    stems = {
+        f"{kind}.{item}": f"{item}: {words}, " for item in items for kind, words in SERIES.items()
+    } | stems
+    stems = (
+        {"all": "all items: "} | {f"group{n}": f"item group {n}: " for n in range(1, len(items) + 1)} | stems
+    )
     for stem in sorted(stems, key=len, reverse=True):
         if name.startswith(f"{stem}."):
             statistic = name.removeprefix(f"{stem}.")

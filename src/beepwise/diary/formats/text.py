@@ -17,6 +17,7 @@ from beepwise.diary.formats.headers import filled, find_header
 from beepwise.diary.limits import check_limit
 from beepwise.errors import DiaryError
 
+# Strictest first: nearly any bytes are valid Windows-1252.
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _BLOCK_BYTES = 2**22
 
@@ -158,9 +159,10 @@ def _as_utf8(path: Path) -> tuple[bytes, str]:
     """The file's text, and the name of the encoding it had."""
     check_limit(path.name, "bytes when unpacked", path.stat().st_size)
     # A table is no prose, so it is not held to the library's measure of how tidy a text looks.
-    match = from_bytes(
+    matches = from_bytes(
         path.read_bytes(), cp_isolation=list(_ENCODINGS), threshold=np.inf, preemptive_behaviour=False
-    ).best()
+    )
+    match = min(matches, key=lambda each: list(_ENCODINGS).index(each.encoding), default=None)
     text = b"" if match is None else bytes(match.raw) if _is_plain_utf8(match) else match.output()
     if match is None or b"\0" in text:
         raise DiaryError(

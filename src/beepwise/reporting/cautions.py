@@ -1,0 +1,75 @@
+"""The cautions that apply to one set of results, and no others."""
+
+from collections.abc import Iterator
+
+from beepwise.reporting.findings import separates
+from beepwise.reporting.words import Summary, counted, interval, listed, pipeline_label
+
+WIDE_INTERVAL = 0.2
+SMALL_CLASS = 50
+STEADY_HALF = 10
+WITHOUT_RATINGS = ("baseline-compliance", "baseline-covariates", "baseline-site")
+
+
+def cautions(summary: Summary) -> list[str]:
+    # The order of the ids reaches no model, so it is a remark on the data and no caution about the result.
+    of_data = [concern["text"] for concern in summary["audit"]["concerns"] if concern["kind"] != "id order"]
+    of_study = _of_study(summary) if "plan" in summary else ()
+    return [*of_data, *_left_out(summary), *_of_result(summary), *of_study]
+
+
+def _left_out(summary: Summary) -> Iterator[str]:
+    reading = summary["audit"]["reading"]
+    if people := reading["people_left_out"]:
+        reasons = "; ".join(f"{count:,} with {reason}" for reason, count in people.items())
+        reasons = reasons.replace("with not chosen", "not chosen").replace("with only in", "only in")
+        yield f"Of {reading['people']:,} people, {sum(people.values()):,} were left out: {reasons}."
+    for reason, count in reading["rows_left_out"].items():
+        if reason.startswith("after day"):
+            yield f"{counted(count, 'answered beep')} {reason} went unused. --days all keeps them."
+        elif reason in ("no day or beep", "a duplicate"):
+            yield f"{counted(count, 'row')} with answers went unused: {reason}."
+
+
+def _of_result(summary: Summary) -> Iterator[str]:
+    top = summary["headline"]
+    smaller, name = min((summary["cases"], "cases"), (summary["controls"], "controls"))
+    if top["auc"] is not None and top["auc_high"] - top["auc_low"] > WIDE_INTERVAL and smaller < SMALL_CLASS:
+        yield f"With only {smaller} {name}, the intervals are wide. Quote them with every figure."
+    if not separates(summary):
+        return
+    if alone := [
+        row
+        for row in summary["featured"]
+        if row["pipeline"] in WITHOUT_RATINGS and (row["auc_low"] or 0) > 0.5
+    ]:
+        scores = listed(
+            [f"{pipeline_label(row['pipeline'])} gives an AUC of {row['auc']:.2f}" for row in alone]
+        )
+        yield f"The groups differ apart from their ratings: {scores}."
+    calibration = summary["calibration"]
+    if calibration["slope"] is not None and not calibration["slope_low"] <= 1 <= calibration["slope_high"]:
+        fault = "too extreme" if calibration["slope"] < 1 else "too timid"
+        yield f"The probabilities are {fault}: the calibration slope is {interval(calibration, 'slope')}, not 1."
+
+
+def _of_study(summary: Summary) -> Iterator[str]:
+    plan, folds, top = summary["plan"], summary["folds"], summary["headline"]
+    if failures := summary["failures"]:
+        yield (
+            f"{counted(sum(each['fits'] for each in failures), 'fit')} failed, the first in {failures[0]['pipeline']} "
+            f"({failures[0]['reason']}). All are listed in tables/failures.csv."
+        )
+    if plan["cutoff_rule"] == "holdout" and folds["smallest_half"] < STEADY_HALF:
+        yield (
+            f"Cut-offs rest on as few as {counted(folds['smallest_half'], 'person', 'people')} of a class, so "
+            "sensitivity, specificity, accuracy and kappa are noisy. The AUC is not affected."
+        )
+    if folds["fewest_inner"] < plan["inner_folds"]:
+        yield f"The smaller class allowed only {folds['fewest_inner']} inner folds, not {plan['inner_folds']}."
+    best = summary["featured"][0]
+    if plan["grid"] and best["pipeline"] != top["pipeline"] and best["auc"] is not None:
+        yield (
+            f"The top of the leaderboard (AUC {best['auc']:.2f}) is optimistic, being the best of "
+            f"{summary['pipelines']:,}. Quote the headline instead."
+        )
