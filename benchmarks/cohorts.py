@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 import beepwise as bw
 from beepwise.measures.tables import table_named
+from beepwise.study.executor import InProcess
 from beepwise.study.plan_file import load_plan
 from beepwise.study.progress import Progress
 from beepwise.study.runner import analyse
@@ -39,9 +40,7 @@ def cohort_study(plan, seed, **simulation):
 
 def results(study):
     """The leaderboard by pipeline, and the summary."""
-    work = Work(
-        study, PiecesInMemory(), lambda tasks: ((task, task.run(study)) for task in tasks), Progress()
-    )
+    work = Work(study, PiecesInMemory(), InProcess(study), Progress())
     board, summary = analyse(work, keep=lambda predictions: None)
     return board.set_index("pipeline"), summary
 

@@ -29,6 +29,10 @@ class PlanError(BeepwiseError):
     """A plan or an option holds a wrong key or value."""
 
 
+class WorkerError(BeepwiseError):
+    """The cores or the cluster cannot do the work."""
+
+
 class FolderError(BeepwiseError):
     """An output cannot be written where asked, or a folder is not what it should be."""
 

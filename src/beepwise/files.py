@@ -65,3 +65,12 @@ def new_file(path: str | Path) -> Path:
         raise FolderError(f"{path} already exists. Name another file, or delete that one first.")
     make_folder(path.parent)
     return path
+
+
+def refuse_occupied(folder: Path, *ours: Path) -> None:
+    """Refuse a folder that holds anything but these paths and the files that a file browser leaves."""
+    for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+        if path not in ours and path.name not in (".DS_Store", "Thumbs.db", "desktop.ini"):
+            raise FolderError(
+                f'{folder} already holds "{path.name}". Choose a new or empty folder for --out.'
+            )

@@ -18,6 +18,9 @@ class ShownProgress(Progress):
     def say(self, text: str) -> None:
         self._bar.console.print(text, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
+    def warn(self, text: str) -> None:
+        self.say(f"Note: {text}")
+
     def start(self, label: str, total: int) -> None:
         self._task = self._bar.add_task(label, total=total)
         self._bar.start()

@@ -93,21 +93,23 @@ def run(
     /,
     *,
     out: Annotated[Path | None, Parameter(help="The results folder. Required.")] = None,
-    plan: str = "standard",
+    plan: str | None = None,
     repeats: int | None = None,
     seed: int | None = None,
     nested_choice: bool = False,
     permutations: int | None = None,
     prevalence: float | None = None,
     jobs: Jobs = None,
+    scheduler: str | None = None,
     quiet: Quiet = False,
     columns: ColumnOptions = UNNAMED,
 ) -> None:
     """Cross-validate classifiers on a diary and write a report.
 
     Args:
-        file: The diary.
-        plan: standard, paper-best, paper-top3, paper, or your own PLAN.toml.
+        file: The diary, or a results folder's study.toml to repeat that study.
+        scheduler: The address of a Dask scheduler. The participants' data travel to its workers.
+        plan: standard (the default), paper-best, paper-top3, paper, or your own PLAN.toml.
         repeats: How often to repeat the cross-validation. Default: the plan's.
         seed: The same seed gives the same results. Default: the plan's, which is 0 unless set.
         nested_choice: Report the score of picking the best pipeline inside each training fold.
@@ -125,6 +127,7 @@ def run(
             permutations=permutations,
             prevalence=prevalence,
             jobs=jobs,
+            scheduler=scheduler,
             quiet=quiet,
             **vars(columns),
         )
@@ -152,9 +155,6 @@ def plan(name: str = "standard", /) -> None:
 
 
 def _show(results: "bw.Results") -> None:
-    from beepwise.reporting.findings import findings
+    from beepwise.reporting.terminal import summary_text
 
-    print("These data are simulated.\n" * results.summary["simulated"], end="")
-    for finding in findings(results.summary):
-        print(f"{finding.question} {finding.answer}.\n  {finding.evidence}")
-    print(f"Report: {results.folder.report}")
+    print(f"{summary_text(results.summary)}\n\nReport: {results.folder.report}")

@@ -39,5 +39,13 @@ class Folder:
         return self.private / "predictions.parquet"
 
     @property
+    def sources(self) -> Path:
+        return self.private / "sources.json"
+
+    @property
+    def lock(self) -> Path:
+        return self.private / "lock"
+
+    @property
     def pieces(self) -> Path:
         return self.private / "pieces"

@@ -48,7 +48,9 @@ def load_plan(source: PlanSource, **changes: Any) -> Plan:
         path = BUILT_IN.get(str(source), Path(source))
         if path.suffix.lower() != ".toml" and not path.is_file():
             raise PlanError(unknown_name("plan", source, [*BUILT_IN, "or a .toml file"]))
-        place, keys = path.name, {"name": path.stem} | read_toml(path)
+        place, keys = path.name, read_toml(path)
+        # A results folder's study.toml holds a plan as one of its sections.
+        keys = keys["plan"] if isinstance(keys.get("plan"), dict) else {"name": path.stem} | keys
     changes = {key: value for key, value in changes.items() if value is not None}
     try:
         plan = _with_own_classifiers(Plan(**keys | changes))

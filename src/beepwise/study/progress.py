@@ -1,13 +1,18 @@
 """How a study tells its caller what it is doing."""
 
+import warnings
+
 
 class Progress:
-    """Says nothing. Subclasses show the news."""
+    """Says nothing but warnings. Subclasses show the news."""
 
     is_shown = False
 
     def say(self, text: str) -> None:
         pass
+
+    def warn(self, text: str) -> None:
+        warnings.warn(text, stacklevel=2)
 
     def start(self, label: str, total: int) -> None:
         pass

@@ -47,10 +47,18 @@ def side_by_side(study: Study, rankings: dict[str, dict[str, Any]]) -> dict[str,
     leading = [
         {"feature": feature, "auc": auc}
         | {"cases": _box(table[feature][study.is_case]), "controls": _box(table[feature][~study.is_case])}
-        for feature, auc in zip(rankings["lvq"]["features"][:LEADING], rankings["lvq"]["scores"], strict=False)
+        for feature, auc in zip(
+            rankings["lvq"]["features"][:LEADING], rankings["lvq"]["scores"], strict=False
+        )
         if min(table[feature].groupby(study.is_case).count()) >= SMALLEST_CLASS
     ]
-    return {"table": study.plan.rankings, "methods": rankings, "top": TOP, "shared": shared, "leading": leading}
+    return {
+        "table": study.plan.rankings,
+        "methods": rankings,
+        "top": TOP,
+        "shared": shared,
+        "leading": leading,
+    }
 
 
 def _box(values: pd.Series) -> list[float]:

@@ -2,6 +2,7 @@
 
 import json
 from functools import cached_property
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,15 @@ class Results:
             raise FolderError(f"{folder} has format {format}, from a later beepwise. Upgrade to open it.")
 
     def __repr__(self) -> str:
-        return f"<Results in {self.folder.root}: {self.headline}>"
+        top = self.headline
+        return f"<Results in {self.folder.root}: {top['pipeline']}, AUC {top['auc'] or float('nan'):.3f}>"
+
+    def _repr_html_(self) -> str | None:
+        if not self.folder.report.is_file():
+            return None
+        page = escape(self.folder.report.read_text(encoding="utf-8"))
+        style = "width:100%;height:44rem;border:0"
+        return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
     @property
     def headline(self) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from beepwise.files import write_json
@@ -12,8 +11,7 @@ from beepwise.spreadsheets import write_csv
 from beepwise.study import checks, forecast
 from beepwise.study.assessment import assess, stacked
 from beepwise.study.choice import headline_name, headline_predictions
-from beepwise.study.claim import claim
-from beepwise.study.executor import local_executor
+from beepwise.study.executor import Executor
 from beepwise.study.folder import Folder
 from beepwise.study.leaderboard import leaderboard
 from beepwise.study.pieces import Pieces
@@ -27,15 +25,15 @@ from beepwise.study.summary import summarise
 from beepwise.study.work import Predictions, Work
 
 
-def run_study(study: Study, folder: Folder, jobs: int, progress: Progress) -> None:
-    for table in {pipeline.table for pipeline in study.plan.all_pipelines}:
-        study.table(table, np.arange(len(study.diary)))  # A bad column stops the run before it starts.
-    claim(folder, study)
-    with local_executor(study, jobs) as executor, prediction_file(folder.predictions, study) as keep:
-        if progress.is_shown and forecast.is_long(study):
-            progress.say(f"{len(study.plan.all_pipelines):,} pipelines on {len(study.diary):,} people.")
-            seconds = forecast.expected_seconds(study, jobs)
-            progress.say(f"Expected time for the whole plan: about {duration(seconds)}, {jobs} at a time.")
+def run_study(study: Study, folder: Folder, executor: Executor, progress: Progress) -> None:
+    """Do what is not saved in the folder yet, and write the results."""
+    if progress.is_shown and forecast.is_long(study):
+        progress.say(f"{len(study.plan.all_pipelines):,} pipelines on {len(study.diary):,} people.")
+        seconds = forecast.expected_seconds(study, executor.workers)
+        progress.say(
+            f"Expected time for the whole plan: about {duration(seconds)}, {executor.workers} at a time."
+        )
+    with prediction_file(folder.predictions, study) as keep:
         board, summary = analyse(Work(study, Pieces(folder.pieces), executor, progress), keep)
     write_csv(board, folder.leaderboard)
     write_json(folder.summary, summary)

@@ -127,6 +127,11 @@ class Study:
         tested = folds == fold if self.family is None else np.isin(self.family, self.family[folds == fold])
         return np.flatnonzero(~tested & (folds >= 0))
 
+    def compute_tables(self) -> None:
+        """Once for all workers. A column that cannot be used then stops the run before it starts."""
+        for name in {pipeline.table for pipeline in self.plan.all_pipelines}:
+            self.table(name, np.arange(len(self.diary)))
+
     def table(self, name: str, training: Ints, shuffle: int | None = None) -> pd.DataFrame:
         """Everyone's features. What pools across people is learned from the training rows alone."""
         if shuffle is None and name in self._tables:

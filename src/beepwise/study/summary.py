@@ -8,12 +8,12 @@ import pandas as pd
 
 from beepwise.diary.audit import audit
 from beepwise.study.choice import headline_name
-from beepwise.study.claim import versions
 from beepwise.study.design_choices import by_design_choice
 from beepwise.study.folder import FORMAT
 from beepwise.study.record import Record
 from beepwise.study.study import Round, Study
 from beepwise.study.task import FoldTask
+from beepwise.study.versions import versions
 
 MOST_NAMED = 10
 TOP = 3
@@ -43,7 +43,7 @@ def summarise(
         "plan": plan.model_dump() | {"settings": plan.full_settings()},
         "pipelines": len(plan.all_pipelines),
         "recipes": {each.name: each.recipe for each in plan.all_pipelines if each.name in featured},
-        "own_classifiers": list(plan.classifiers),
+        "by_family": study.family is not None,
         "versions": versions(),
         "folds": _fold_sizes(study),
         "details": {name: records[name].details() for name in featured if records[name].tally.repeats},

@@ -7,7 +7,7 @@ import numpy as np
 from beepwise.arrays import Ints
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.study import Round, Study
-from beepwise.study.tree import Tree
+from beepwise.study.tree import Branch, Tree
 from beepwise.validation.cutoffs import classify_by_other_half, closest_top_left
 
 
@@ -59,42 +59,58 @@ class FoldTask(NamedTuple):
 
     def run(self, study: Study) -> dict[str, Fit]:
         tree, held_out = self.tree(study)
+        rule = (
+            "none"
+            if not self.round.classifies
+            else "training"
+            if self.round.by_site
+            else study.plan.cutoff_rule
+        )
+
+        def test(model: str, branch: Branch) -> Fit:
+            return _test(tree, model, branch, held_out, rule)
+
         fits = {}
         for pipeline in self.pipelines:
             try:
-                fits[pipeline.name] = self._test(tree, pipeline, held_out)
+                if not len(tree.training) or tree.inner_folds.max() == 0:
+                    raise ValueError("too few cases or controls are left to train on")
+                branch = tree.branch(pipeline.table, *pipeline.steps)
+                # What a model predicted is shared, not the model, which can be as large as people squared.
+                fit = tree.once(test, pipeline.model, branch)
+                fits[pipeline.name] = fit if rule == "none" else _described(fit, tree, pipeline, branch)
             except Exception as error:
                 fits[pipeline.name] = Fit(failure=reason(error))
         return fits
 
-    def _test(self, tree: Tree, pipeline: Pipeline, held_out: Ints) -> Fit:
-        if not len(tree.training) or tree.inner_folds.max() == 0:
-            raise ValueError("too few cases or controls are left to train on")
-        rule: str = "training" if self.round.by_site else tree.study.plan.cutoff_rule
-        rule = rule if self.round.classifies else "none"
-        branch, model = tree.fit(pipeline, for_cutoff=rule == "training")
-        probability = model.predict_proba(branch.rows(held_out, model))[:, 1]
-        if not np.isfinite(probability).all():
-            raise FloatingPointError("the model gave a probability that is not a number")
-        if rule == "none":
-            return Fit(probability=probability.tolist())
-        if rule == "holdout":
-            half = tree.study.divide(held_out, tree.is_case, 2, *tree.place, "halves")
-            predicted = classify_by_other_half(probability, tree.is_case[held_out], half)
-        else:
-            assert model.inner_probability_ is not None
-            predicted = probability >= closest_top_left(model.inner_probability_, tree.is_case[tree.training])
-        fit = Fit(
-            probability=probability.tolist(),
-            predicted_case=predicted.tolist(),
-            setting=", ".join(f"{name}={value}" for name, value in model.setting_.items()),
-            remarks=[*branch.remarks, *(f"{pipeline.model}: {remark}" for remark in model.remarks_)],
-            columns=list(branch.names),
-        )
-        if hasattr(branch.last_step, "skipped_"):
-            source = tree.branch(pipeline.table, *pipeline.steps[:-1])
-            fit["without_box_cox"] = [source.names[i] for i in np.flatnonzero(branch.last_step.skipped_)]
-        return fit
+
+def _test(tree: Tree, name: str, branch: Branch, held_out: Ints, cutoff_rule: str) -> Fit:
+    model = tree.model(name, branch, for_cutoff=cutoff_rule == "training")
+    probability = model.predict_proba(branch.rows(held_out, model))[:, 1]
+    if not np.isfinite(probability).all():
+        raise FloatingPointError("the model gave a probability that is not a number")
+    if cutoff_rule == "none":
+        return Fit(probability=probability.tolist())
+    if cutoff_rule == "holdout":
+        half = tree.study.divide(held_out, tree.is_case, 2, *tree.place, "halves")
+        predicted = classify_by_other_half(probability, tree.is_case[held_out], half)
+    else:
+        assert model.inner_probability_ is not None
+        predicted = probability >= closest_top_left(model.inner_probability_, tree.is_case[tree.training])
+    return Fit(
+        probability=probability.tolist(),
+        predicted_case=predicted.tolist(),
+        setting=", ".join(f"{key}={value}" for key, value in model.setting_.items()),
+        remarks=[f"{name}: {remark}" for remark in model.remarks_],
+    )
+
+
+def _described(fit: Fit, tree: Tree, pipeline: Pipeline, branch: Branch) -> Fit:
+    fit = fit | Fit(remarks=[*branch.remarks, *fit["remarks"]], columns=list(branch.names))
+    if hasattr(branch.last_step, "skipped_"):
+        source = tree.branch(pipeline.table, *pipeline.steps[:-1])
+        fit["without_box_cox"] = [source.names[index] for index in np.flatnonzero(branch.last_step.skipped_)]
+    return fit
 
 
 def reason(error: Exception) -> str:

@@ -58,20 +58,23 @@ class Tree:
 
     def branch(self, table: str, *steps: str) -> Branch:
         """The columns that are left of a table after the near-constant filter and these steps."""
-        branch = self._once(self._root, table)
+        branch = self.once(self._root, table)
         # A small site or a rare covariate is near-constant too, and may be just what a baseline should find.
         for step in (NEAR_CONSTANT, *steps) if table_named(table).uses_ratings else steps:
-            grown = self._once(self._grow, step, branch)
+            grown = self.once(self._grow, step, branch)
             branch = replace(grown, remarks=branch.remarks + grown.remarks)
         return branch
 
     def fit(self, pipeline: Pipeline, *, for_cutoff: bool) -> tuple[Branch, TunedClassifier]:
-        """With `for_cutoff`, even a model with nothing to tune gets its inner probabilities."""
         branch = self.branch(pipeline.table, *pipeline.steps)
-        return branch, self._once(self._fit, pipeline.model, branch, for_cutoff)
+        return branch, self.model(pipeline.model, branch, for_cutoff=for_cutoff)
 
-    def _once(self, make: Callable[..., Node], *arguments: Any) -> Node:
-        key = tuple((each.origin, each.names) if isinstance(each, Branch) else each for each in arguments)
+    def once(self, make: Callable[..., Node], *arguments: Any) -> Node:
+        """`make(*arguments)`, or what it gave before. Branches with the same columns count as the same."""
+        key = (
+            make.__name__,
+            *((each.origin, each.names) if isinstance(each, Branch) else each for each in arguments),
+        )
         if key not in self._nodes:
             try:
                 self._nodes[key] = make(*arguments)
@@ -109,7 +112,8 @@ class Tree:
             (source.origin, source.names, name), names, step.transform(source.values), step, remarks
         )
 
-    def _fit(self, name: str, source: Branch, for_cutoff: bool) -> TunedClassifier:
+    def model(self, name: str, source: Branch, *, for_cutoff: bool) -> TunedClassifier:
+        """With `for_cutoff`, even a model with nothing to tune gets its inner probabilities."""
         model: TunedClassifier = self._build(name)
         folds = self.inner_folds if for_cutoff or model.needs_folds(len(source.names)) else None
         return model.fit(source.rows(self.training, model), self.is_case[self.training], folds)

@@ -80,7 +80,7 @@ class Work:
                 f"{label}: {len(tasks) - len(open_tasks)} of {len(tasks)} tasks were done before."
             )
         self.progress.start(label, sum(task.size for task in open_tasks))
-        for task, result in self.executor(open_tasks):
+        for task, result in self.executor.results(open_tasks):
             self.pieces.save(task, result)
             self.progress.advance(task.size)
 

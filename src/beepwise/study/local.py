@@ -1,0 +1,75 @@
+"""This machine's cores as an executor. Workers talk over pipes, so no port is opened."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import psutil
+from joblib import cpu_count
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+from beepwise.errors import PlanError, WorkerError
+from beepwise.study.executor import Executor, InProcess, OnWorkers, Result
+from beepwise.study.study import Study
+from beepwise.study.task import Task
+
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
+# Slurm, PBS, LSF and Grid Engine. joblib's own count knows of containers and of CPU affinity.
+SCHEDULER_LIMITS = ("SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "NCPUS", "LSB_DJOB_NUMPROC", "NSLOTS")
+
+_study: Study
+
+
+def usable_jobs(jobs: int | None) -> int:
+    """As many as were asked for, up to the cores that this process may use."""
+    if jobs is not None and jobs < 1:
+        raise PlanError(f"--jobs is {jobs}; it must be at least 1. Leave it out to use every core.")
+    limits = [int(text) for name in SCHEDULER_LIMITS if (text := os.environ.get(name, "")).isdecimal()]
+    return min(limit for limit in (jobs, int(cpu_count()), *limits) if limit)
+
+
+@contextmanager
+def local_executor(study: Study, jobs: int) -> Iterator[Executor]:
+    if jobs == 1:
+        yield InProcess(study)
+        return
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(study, os.getpid()), env=ONE_THREAD)
+    try:
+        yield OnWorkers(partial(pool.submit, _run), lambda: jobs, _explain)
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _explain(error: BaseException) -> Exception:
+    if isinstance(error, BrokenProcessPool):
+        return WorkerError(
+            "A worker process died, perhaps for lack of memory. Finished work is saved: "
+            "give the same command again, with fewer --jobs."
+        )
+    return WorkerError(f"A worker could not run its task: {error!r}. With --jobs 1 you will see why.")
+
+
+def _start_worker(study: Study, parent: int) -> None:
+    global _study
+    _study = study
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends its workers.
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed outright cannot end its workers, so they watch for it."""
+    try:
+        while psutil.Process(parent).status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    finally:
+        os._exit(1)
+
+
+def _run(task: Task) -> Result:
+    return task.run(_study)
