@@ -1,6 +1,5 @@
 """Studies of simulated cohorts, run in memory, and the truth that their results should hold."""
 
-import json
 from functools import cache
 
 import numpy as np
@@ -9,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 import beepwise as bw
 from beepwise.measures.tables import table_named
 from beepwise.study.executor import InProcess
+from beepwise.study.pieces import PiecesInMemory
 from beepwise.study.plan_file import load_plan
 from beepwise.study.progress import Progress
 from beepwise.study.runner import analyse
@@ -20,17 +20,6 @@ from beepwise.validation.metrics import rates
 
 FRESH_PEOPLE = 6000
 FRESH_SEED = 10**6
-
-
-class PiecesInMemory(dict):
-    def save(self, task, result):
-        self[json.dumps(task.key)] = result
-
-    def load(self, task):
-        return self[json.dumps(task.key)]
-
-    def has(self, task):
-        return json.dumps(task.key) in self
 
 
 def cohort_study(plan, seed, **simulation):

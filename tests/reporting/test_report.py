@@ -77,6 +77,7 @@ def test_the_shared_part_of_a_folder_rebuilds_everything(results, tmp_path):
     for path in rebuilt:
         assert path.read_bytes() == (root / path.relative_to(tmp_path)).read_bytes()
         assert b"secret" not in path.read_bytes()
+        assert b'height="-' not in path.read_bytes(), "a browser draws nothing in such a box"
 
 
 def test_results_and_diaries_display_in_a_notebook(results):

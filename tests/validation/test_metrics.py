@@ -35,7 +35,7 @@ def test_auc_is_the_mean_of_the_folds_with_ties(seed):
     scores = (rng.normal(size=203) + is_case).round(seed % 2)
     by_fold = [roc_auc_score(is_case[folds == fold], scores[folds == fold]) for fold in range(5)]
     assert mean_fold_auc(scores[None], is_case, folds)[0] == pytest.approx(np.mean(by_fold))
-    area = np.trapezoid(roc_curve(scores, is_case), FALSE_ALARM_GRID)
+    area = np.trapezoid(roc_curve(scores, is_case, 0 * folds), FALSE_ALARM_GRID)
     assert area == pytest.approx(roc_auc_score(is_case, scores), abs=0.005)
 
 

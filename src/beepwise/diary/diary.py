@@ -113,7 +113,7 @@ class Diary:
 
     def group_numbers(self, role: str) -> Ints | None:
         """Each person's site or family as a number from 0, if that was named."""
-        return pd.factorize(self.people[role])[0] if role in self.people else None
+        return pd.factorize(self.people[role], sort=role == "site")[0] if role in self.people else None
 
     def shuffled(self, rng: np.random.Generator) -> Self:
         """Each person's answered beeps in a random order, with the gaps where they were."""

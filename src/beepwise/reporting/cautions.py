@@ -21,9 +21,8 @@ def cautions(summary: Summary) -> list[str]:
 def _left_out(summary: Summary) -> Iterator[str]:
     reading = summary["audit"]["reading"]
     if people := reading["people_left_out"]:
-        reasons = "; ".join(f"{count:,} with {reason}" for reason, count in people.items())
-        reasons = reasons.replace("with not chosen", "not chosen").replace("with only in", "only in")
-        yield f"Of {reading['people']:,} people, {sum(people.values()):,} were left out: {reasons}."
+        reasons = "; ".join(f"{reason}: {count:,}" for reason, count in people.items())
+        yield f"Left out: {sum(people.values()):,} of {reading['people']:,} people ({reasons})."
     for reason, count in reading["rows_left_out"].items():
         if reason.startswith("after day"):
             yield f"{counted(count, 'answered beep')} {reason} went unused. --days all keeps them."

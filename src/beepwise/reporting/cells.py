@@ -17,6 +17,7 @@ HEADINGS = {
     "left_out_site_auc": "AUC at left-out sites",
     "auc_minus_headline": "Against the headline",
     "difference": "Difference in AUC",
+    "shuffled_auc": "Shuffled",
     "columns": "Features",
 }
 MINUS = "\N{MINUS SIGN}"

@@ -8,6 +8,7 @@ from beepwise.study.choice import headline_name
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.plan import Plan
 from beepwise.study.record import Record
+from beepwise.validation.intervals import UNKNOWN
 from beepwise.validation.metrics import METRICS
 
 FIRST_COLUMNS = ["pipeline", "repeats", "days", "cutoff_rule", "auc", "auc_low", "auc_high", *METRICS[1:]]
@@ -26,7 +27,9 @@ def leaderboard(plan: Plan, records: dict[str, Record], sites: dict[str, Any] | 
             "cutoff_rule": plan.cutoff_rule,
         }
         | record.scores()
-        | record.tally.lead_over(records[headline].tally).named("auc_minus_headline")
+        | (UNKNOWN if name == headline else record.tally.lead_over(records[headline].tally)).named(
+            "auc_minus_headline"
+        )
         | {f"left_out_site_{key}": value for key, value in left_out.get(name, {}).items()}
         | designs.get(name, {})
         | {"screened_out": name != headline and record.rounds < plan.repeats}

@@ -1,4 +1,4 @@
-"""Finished tasks on disk, one small file each."""
+"""Where the results of finished tasks are kept."""
 
 import gzip
 import hashlib
@@ -6,14 +6,40 @@ import json
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from beepwise.files import replacing
 from beepwise.study.task import Task
 
 
+class Pieces(Protocol):
+    def save(self, task: Task, result: dict[str, Any]) -> None: ...
+
+    def load(self, task: Task) -> dict[str, Any]: ...
+
+    def has(self, task: Task) -> bool: ...
+
+
+class PiecesInMemory:
+    """For work that is too short to be worth resuming."""
+
+    def __init__(self) -> None:
+        self._results: dict[str, dict[str, Any]] = {}
+
+    def save(self, task: Task, result: dict[str, Any]) -> None:
+        self._results[json.dumps(task.key)] = result
+
+    def load(self, task: Task) -> dict[str, Any]:
+        return self._results[json.dumps(task.key)]
+
+    def has(self, task: Task) -> bool:
+        return json.dumps(task.key) in self._results
+
+
 @dataclass(frozen=True)
-class Pieces:
+class PiecesOnDisk:
+    """One small file a task."""
+
     folder: Path
 
     def save(self, task: Task, result: dict[str, Any]) -> None:

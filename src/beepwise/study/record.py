@@ -39,8 +39,7 @@ class Record:
             return
         probability, folds, is_case = predictions.probability, predictions.folds, self.tally.sample.is_case
         self.tally.add(probability, predictions.predicted_case, folds)
-        curves = [roc_curve(probability[folds == fold], is_case[folds == fold]) for fold in np.unique(folds)]
-        self._curves += np.mean(curves, axis=0)
+        self._curves += roc_curve(probability, is_case, folds)
         if predictions.round.repeat == 0:
             self.first_auc = self.tally.mean("auc")
 

@@ -14,7 +14,7 @@ from beepwise.study.choice import headline_name, headline_predictions
 from beepwise.study.executor import Executor
 from beepwise.study.folder import Folder
 from beepwise.study.leaderboard import leaderboard
-from beepwise.study.pieces import Pieces
+from beepwise.study.pieces import PiecesOnDisk
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.prediction_file import prediction_file
 from beepwise.study.progress import Progress, duration
@@ -34,7 +34,7 @@ def run_study(study: Study, folder: Folder, executor: Executor, progress: Progre
             f"Expected time for the whole plan: about {duration(seconds)}, {executor.workers} at a time."
         )
     with prediction_file(folder.predictions, study) as keep:
-        board, summary = analyse(Work(study, Pieces(folder.pieces), executor, progress), keep)
+        board, summary = analyse(Work(study, PiecesOnDisk(folder.pieces), executor, progress), keep)
     write_csv(board, folder.leaderboard)
     write_json(folder.summary, summary)
 

@@ -30,6 +30,7 @@ def summarise(
     site_failures = found.get("sites", {}).pop("failures", [])
     return {
         "format": FORMAT,
+        "kind": "study",
         "simulated": diary.simulated,
         "people": len(diary),
         "cases": int(study.is_case.sum()),

@@ -48,7 +48,13 @@ class Score:
     def __sub__(self, other: "Score") -> "Score":
         contributions = self.contributions - other.contributions
         by_repeat = [ours - theirs for ours, theirs in zip(self.by_repeat, other.by_repeat, strict=False)]
-        return Score(self.value - other.value, contributions, min(self.units, other.units), by_repeat, WEIGHT_IN_DIFFERENCES)
+        return Score(
+            self.value - other.value,
+            contributions,
+            min(self.units, other.units),
+            by_repeat,
+            WEIGHT_IN_DIFFERENCES,
+        )
 
 
 @dataclass(frozen=True)

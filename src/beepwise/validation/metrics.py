@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from beepwise.arrays import Bools, Floats
+from beepwise.arrays import Bools, Floats, Ints
 from beepwise.validation.intervals import Estimate, Sample, Score
 
 METRICS = ("auc", "sensitivity", "specificity", "accuracy", "kappa")
@@ -28,9 +28,17 @@ def rates(is_case: Bools, called_case: Floats | Bools) -> dict[str, Floats]:
     return {"sensitivity": sensitivity, "specificity": specificity, "accuracy": accuracy, "kappa": kappa}
 
 
-def roc_curve(probability: Floats, is_case: Bools) -> Floats:
-    """The sensitivity at each point of `FALSE_ALARM_GRID`, so that the curves of folds can be averaged."""
-    _, level = np.unique(-probability, return_inverse=True)
+def roc_curve(probability: Floats, is_case: Bools, folds: Ints) -> Floats:
+    """The sensitivity at each point of `FALSE_ALARM_GRID`, so that the curves of repeats can be averaged.
+
+    People are pooled by their rank in their fold, since each fold's model has its own scale. Averaging the
+    folds' own curves would show a sensitivity at no false alarms that only a small fold can have.
+    """
+    ranks = np.empty(len(folds))
+    for members in (folds == fold for fold in np.unique(folds)):
+        _, place, ties = np.unique(probability[members], return_inverse=True, return_counts=True)
+        ranks[members] = (ties.cumsum() - ties / 2)[place] / members.sum()
+    _, level = np.unique(-ranks, return_inverse=True)
     hits = np.append(0, np.bincount(level, is_case).cumsum()) / is_case.sum()
     false_alarms = np.append(0, np.bincount(level, ~is_case).cumsum()) / (~is_case).sum()
     return np.asarray(np.interp(FALSE_ALARM_GRID, false_alarms, hits))

@@ -235,9 +235,7 @@ class Sheet:
         """Cut what the block draws at a rectangle."""
         before = len(self.figure.artists)
         yield
-        window = TransformedBbox(
-            Bbox.from_extents(corners[0], corners[3], corners[2], corners[1]), self.points
-        )
+        window = TransformedBbox(Bbox.from_extents(*corners), self.points)
         for artist in self.figure.artists[before:]:
             artist.set_clip_box(window)
 

@@ -31,7 +31,9 @@ Measure = tuple[str, str]
 def selection_stability(summary: Summary) -> Figure | None:
     selecting = (
         name
-        for name in (row["pipeline"] for row in summary.get("featured", []))
+        for name in (
+            row["pipeline"] for row in [summary.get("headline"), *summary.get("featured", [])] if row
+        )
         if SELECTORS & set(summary.get("recipes", {}).get(name, "").split("/"))
         and summary.get("details", {}).get(name, {}).get("selected")
     )

@@ -1,0 +1,90 @@
+"""How a study scales: with cores, on Dask, and with people.
+
+Usage: scaling.py [cores] [people]
+"""
+
+import socket
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from distributed import Client
+from measuring import command, row, seconds
+from threadpoolctl import threadpool_limits
+
+import beepwise as bw
+from beepwise.study.plan_file import load_plan
+from beepwise.study.study import Round, Study
+from beepwise.study.task import FoldTask
+
+
+def cores(scratch):
+    file = scratch / "esm.csv"
+    bw.simulate(file, seed=3)
+    run = partial(command, "run", file, "--covariates", "age,sex", "--plan", "paper-top3", "--quiet", "--out")
+    one, two = (run(scratch / f"jobs{jobs}", "--jobs", jobs).seconds for jobs in (1, 2))
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address = f"tcp://127.0.0.1:{port}"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    roles = [["scheduler", "--port", str(port)], *2 * [["worker", address, "--nthreads", "1", "--no-nanny"]]]
+    cluster = [
+        subprocess.Popen([sys.executable, "-m", "dask", *role, *local], stderr=subprocess.DEVNULL)
+        for role in roles
+    ]
+    try:
+        with Client(address, timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+        dask = run(scratch / "dask", "--scheduler", address).seconds
+    finally:
+        for process in cluster:
+            process.kill()
+    row("one core, s", "two cores, s", "ratio (target 1.8)", "Dask, s", "Dask over the pool (target 1.15)")
+    row(one, two, one / two, dask, dask / two)
+
+
+def steps(file):
+    """Seconds for each step on one outer fold."""
+    diary = bw.read(file, covariates="age,sex", days="all")
+    study = Study(diary, load_plan("standard").for_diary(diary))
+    everyone = np.arange(len(diary))
+    found = {
+        "reading the file": seconds(lambda: bw.read(file)),
+        "acc-v2": seconds(lambda: study.table("acc-v2", everyone)),
+    }
+    for _ in range(2):  # The first pass loads the compiled code.
+        tree = FoldTask(Round(0), 0, ()).tree(study)[0]
+        found["filters"] = seconds(partial(tree.branch, "acc-v2", "corr0.9"))
+        found["ReliefF"] = seconds(partial(tree.branch, "acc-v2", "corr0.9", "relieff"))
+        for pipeline in study.plan.all_pipelines[:4]:
+            name = "radial SVM" if pipeline.name == "paper-best" else pipeline.name
+            found[name] = seconds(partial(tree.fit, pipeline, for_cutoff=True))
+    return found
+
+
+def people(scratch):
+    found = {}
+    for size in (472, 4720):
+        file = scratch / f"{size}.csv"
+        bw.simulate(file, people=size, seed=3)
+        cost = command(
+            "run", file, "--covariates", "age,sex", "--repeats", 2, "--quiet", "--out", scratch / str(size)
+        )
+        with threadpool_limits(1):
+            found[size] = {
+                "`standard`, 2 repeats, s": cost.seconds,
+                "its largest process, MB": cost.peak_mb,
+            } | {f"{name}, ms": 1000 * time for name, time in steps(file).items()}
+    row("", "472 people", "4,720 people", "growth")
+    for name, small in found[472].items():
+        row(name, small, found[4720][name], found[4720][name] / small)
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["cores", "people"]:
+        with tempfile.TemporaryDirectory() as folder:
+            {"cores": cores, "people": people}[part](Path(folder))

@@ -1,0 +1,63 @@
+"""The commands on diaries. Each passes its options to the Python function of the same name."""
+
+from pathlib import Path
+from typing import Literal
+
+import beepwise as bw
+from beepwise.cli.app import UNNAMED, ColumnOptions, Out, app
+
+
+@app.command(sort_key=1)
+def simulate(
+    file: Path,
+    /,
+    *,
+    people: int = 472,
+    days: int = 6,
+    beeps: int = 10,
+    sites: int = 1,
+    effect: float = 1.0,
+    signal: Literal["both", "level", "dynamics"] = "both",
+    seed: int = 0,
+) -> None:
+    """Write a simulated diary.
+
+    Args:
+        file: The CSV file to write.
+        people: How many people.
+        days: Days in each diary.
+        beeps: Beeps a day.
+        sites: How many sites.
+        effect: The size of the group difference; 0 is none and 1 is moderate.
+        signal: Whether the groups differ in their ratings, in the order of them, or in both.
+        seed: The same seed gives the same diary.
+    """
+    bw.simulate(
+        file, people=people, days=days, beeps=beeps, sites=sites, effect=effect, signal=signal, seed=seed
+    )
+    print(f"Wrote a simulated diary of {people} people to {file}")
+
+
+@app.command(sort_key=2)
+def check(file: Path, /, *, columns: ColumnOptions = UNNAMED) -> None:
+    """Show how a diary is read, and what in it could mislead. Needs no outcome.
+
+    Args:
+        file: The diary. Give it alone to get a likely command.
+    """
+    print(bw.check(file, **vars(columns)))
+
+
+@app.command(sort_key=3)
+def aggregate(
+    file: Path, /, *, out: Out, series: str | None = None, rule: str = "v2", columns: ColumnOptions = UNNAMED
+) -> None:
+    """Write one row of features for each person.
+
+    Args:
+        file: The diary.
+        series: base, velo, acc or accabs. Default: acc for v1 and v2, otherwise base.
+        rule: v1 or v2; or any of mean,sd,relsd,mssd,pac,inertia,floor,differentiation; or usual for all of those.
+    """
+    table = bw.aggregate(file, series=series, rule=rule, out=out, **vars(columns))
+    print(f"Wrote {table.shape[1] - 1} features of {len(table)} people to {out}")

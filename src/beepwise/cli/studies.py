@@ -1,0 +1,82 @@
+"""The commands that run a study and report on it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import beepwise as bw
+from beepwise.cli.app import UNNAMED, ColumnOptions, Jobs, Out, Quiet, app, show
+
+
+@app.command(sort_key=0)
+def demo(*, out: Out = Path("beepwise-demo"), jobs: Jobs = None, quiet: Quiet = False) -> None:
+    """Run a study on a simulated diary and write its report."""
+    show(bw.demo(out=out, jobs=jobs, quiet=quiet))
+
+
+@app.command(sort_key=4)
+def run(
+    file: Path,
+    /,
+    *,
+    out: Annotated[Path | None, Parameter(help="The results folder. Required.")] = None,
+    plan: str | None = None,
+    repeats: int | None = None,
+    seed: int | None = None,
+    nested_choice: bool = False,
+    permutations: int | None = None,
+    prevalence: float | None = None,
+    jobs: Jobs = None,
+    scheduler: str | None = None,
+    quiet: Quiet = False,
+    columns: ColumnOptions = UNNAMED,
+) -> None:
+    """Cross-validate classifiers on a diary and write a report.
+
+    Args:
+        file: The diary, or a results folder's study.toml to repeat that study.
+        scheduler: The address of a Dask scheduler. The participants' data travel to its workers.
+        plan: standard (the default), paper-best, paper-top3, paper, or your own PLAN.toml.
+        repeats: How often to repeat the cross-validation. Default: the plan's.
+        seed: The same seed gives the same results. Default: the plan's, which is 0 unless set.
+        nested_choice: Report the score of picking the best pipeline inside each training fold.
+        permutations: Test the result against this many reruns on shuffled labels.
+        prevalence: The share of cases where the classifier would be used, such as 0.03, for PPV and net benefit.
+    """
+    show(
+        bw.run(
+            file,
+            out=out,
+            plan=plan,
+            repeats=repeats,
+            seed=seed,
+            nested_choice=nested_choice,
+            permutations=permutations,
+            prevalence=prevalence,
+            jobs=jobs,
+            scheduler=scheduler,
+            quiet=quiet,
+            **vars(columns),
+        )
+    )
+
+
+@app.command(sort_key=5)
+def report(folder: Path, /) -> None:
+    """Build the report, figures and tables again.
+
+    Args:
+        folder: A results folder.
+    """
+    show(bw.report(folder))
+
+
+@app.command(sort_key=6)
+def plan(name: str = "standard", /) -> None:
+    """Print a built-in plan, to save and edit.
+
+    Args:
+        name: standard, paper-best, paper-top3 or paper.
+    """
+    print(bw.plan(name), end="")

@@ -1,0 +1,1 @@
+"""Watching each person against their own baseline."""
