@@ -1,0 +1,155 @@
+"""Comparing the protocols, recommending one, and summing that up as plain data about groups."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from beepwise.diary.audit import audit
+from beepwise.study.folder import FORMAT
+from beepwise.study.shortening.protocols import DiaryProtocol, kept_beeps, least_burdensome, protocols_for
+from beepwise.study.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
+from beepwise.study.study import Round
+from beepwise.study.versions import versions
+from beepwise.study.work import Work
+from beepwise.validation.tally import Tally
+
+PLAN = {
+    "name": "shorten",
+    "repeats": 3,
+    "headline": PIPELINE.name,
+    "pipelines": ["baseline-covariates"],
+    "rankings": "none",
+}
+
+
+class Comparison:
+    """Every protocol, cross-validated on the same folds."""
+
+    def __init__(self, work: Work, without: tuple[str, ...]) -> None:
+        self.work, self.study, plan = work, work.study, work.study.plan
+        self.protocols = protocols_for(self.study.diary)
+        self.rounds = [Round(repeat) for repeat in range(plan.repeats)]
+        self.folds = [self.study.split(round).folds for round in self.rounds]
+        self.tasks = [
+            ProtocolsTask(repeat, fold, without)
+            for repeat, folds in enumerate(self.folds)
+            for fold in range(int(folds.max()) + 1)
+        ]
+        work.complete("Comparing protocols", self.tasks)
+        self.tallies = {each: self.tally_of(place) for place, each in enumerate(self.protocols)}
+        self.full = self.tallies[self.protocols[-1]]
+
+    def tally_of(self, place: int) -> Tally:
+        return self.tally_by_fold(lambda _: place)
+
+    def tally_by_fold(self, place: Callable[[ProtocolsTask], int]) -> Tally:
+        """Each fold's people, as scored under the protocol that `place` gives for that fold."""
+        scores = np.empty((len(self.folds), len(self.study.diary)))
+        for task in self.tasks:
+            held_out = self.folds[task.repeat] == task.fold
+            scores[task.repeat, held_out] = self.work.pieces.load(task)["scores"][place(task)]
+        tally = Tally(self.study.sample)
+        for probability, folds in zip(scores, self.folds, strict=True):
+            tally.add(probability, probability >= 0.5, folds)
+        return tally
+
+    def figures(self, tally: Tally) -> dict[str, float]:
+        return _auc(tally) | self.full.lead_over(tally).named("loss")
+
+
+def shortening_summary(work: Work, loss: float, without: tuple[str, ...]) -> dict[str, Any]:
+    study, diary = work.study, work.study.diary
+    comparison = Comparison(work, without)
+    protocols, tallies = comparison.protocols, comparison.tallies
+    full = protocols[-1].described() | _auc(comparison.full)
+    covariates = _against_covariates(comparison)
+    # Where the covariates do all the work, any item would do, and naming one would mislead.
+    found = full["auc_low"] > 0.5 and (covariates is None or covariates["difference_low"] > 0)
+    best = least_burdensome(protocols, lambda each: tallies[each].mean("auc"), loss) if found else None
+    summary = {
+        "format": FORMAT,
+        "kind": "shortening",
+        "simulated": diary.simulated,
+        "people": len(diary),
+        "cases": int(study.is_case.sum()),
+        "controls": int((~study.is_case).sum()),
+        "headline": {"pipeline": PIPELINE.name} | full,
+        "allowed_loss": loss,
+        "full": full,
+        "covariates_alone": covariates,
+        "recommended": None,
+        "without": None,
+        "protocols": [
+            each.described() | comparison.figures(tallies[each]) | {"recommended": each == best}
+            for each in protocols
+        ],
+        "labels": diary.labels,
+        "items": diary.items,
+        "covariates": list(diary.covariates),
+        "audit": audit(diary),
+        "plan": study.plan.model_dump(),
+        "by_family": study.family is not None,
+        "several_sites": study.site is not None,
+        "versions": versions(),
+    }
+    if without:
+        rest = comparison.tally_of(len(protocols))
+        difference = rest.lead_over(comparison.full).named("difference")
+        summary["without"] = {"items": without} | _auc(rest) | difference
+    return summary | _recommendation(comparison, best, loss) if best else summary
+
+
+def _auc(tally: Tally) -> dict[str, float]:
+    return tally.sample.share(tally.auc()).named("auc")
+
+
+def _against_covariates(comparison: Comparison) -> dict[str, float] | None:
+    """The AUC of the covariates alone, and the full diary's lead over it."""
+    tally, baselines = Tally(comparison.study.sample), comparison.study.plan.all_pipelines[1:]
+    for each in comparison.work.run("Covariates alone", comparison.rounds, baselines):
+        if each.is_whole:
+            tally.add(each.probability, each.predicted_case, each.folds)
+    return _auc(tally) | comparison.full.lead_over(tally).named("difference") if tally.repeats else None
+
+
+def _recommendation(comparison: Comparison, best: DiaryProtocol, loss: float) -> dict[str, Any]:
+    study, protocols = comparison.study, comparison.protocols
+    ranking = Trainer(study, np.arange(len(study.diary))).ranking(best.schedule)
+    in_folds = [
+        comparison.work.pieces.load(task)["items"][protocols.index(best)] for task in comparison.tasks
+    ]
+    chosen = Counter(item for items in in_folds for item in items)
+    is_shorter = best != protocols[-1]
+    # The full protocol was fixed in advance, so its own score needs no correction.
+    tally, choices = _nested_choice(comparison, loss) if is_shorter else (comparison.full, [])
+    corrected = comparison.figures(tally)
+    return {
+        "headline": {"pipeline": PIPELINE.name} | best.described() | corrected,
+        "recommended": {
+            "is_shorter": is_shorter,
+            "items": ranking[: best.items],
+            "beeps": kept_beeps(study.diary.beeps_per_day, best.beeps_per_day),
+            "days": best.days,
+            "uncorrected": comparison.figures(comparison.tallies[best]),
+            "exceeds_loss": round(corrected["loss"], 12) > loss,
+        },
+        "item_ranking": [
+            {"rank": rank, "item": item, "share": chosen[item] / len(in_folds)}
+            for rank, item in enumerate(ranking, start=1)
+        ],
+        "choices": choices,
+    }
+
+
+def _nested_choice(comparison: Comparison, loss: float) -> tuple[Tally, list[dict[str, Any]]]:
+    """The score of choosing anew inside each outer training fold, and how often each protocol won."""
+    work = comparison.work
+    tasks = {task: ChoiceTask(task.repeat, task.fold, loss) for task in comparison.tasks}
+    work.complete("Correcting for the choice", list(tasks.values()))
+    winners = {task: work.pieces.load(choice)["protocol"] for task, choice in tasks.items()}
+    return comparison.tally_by_fold(winners.__getitem__), [
+        comparison.protocols[place].described() | {"share": count / len(winners)}
+        for place, count in sorted(Counter(winners.values()).items())
+    ]

@@ -1,0 +1,122 @@
+"""The tasks of a shortening: scoring every protocol on a fold, and choosing one without that fold."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from beepwise.arrays import Floats, Ints
+from beepwise.learners.auc import mean_fold_auc
+from beepwise.measures.covariates import covariate_table
+from beepwise.study.pipeline import Pipeline
+from beepwise.study.shortening.protocols import (
+    DiaryProtocol,
+    Schedule,
+    least_burdensome,
+    protocols_for,
+    shortened,
+)
+from beepwise.study.shortening.ranking import rank_items
+from beepwise.study.study import Round, Study
+from beepwise.study.task import FoldTask
+from beepwise.study.tree import Tree
+
+PIPELINE = Pipeline.parse("default")
+
+
+class Trainer:
+    """Ranks items and fits protocols on one set of training people."""
+
+    def __init__(self, study: Study, training: Ints, place: tuple[object, ...] = ()) -> None:
+        self.study, self.training, self.place = study, training, place
+        self._covariates = covariate_table(study.diary).columns.tolist()
+        self._rankings: dict[Schedule, list[str]] = {}
+
+    @classmethod
+    def without_fold(cls, study: Study, round: Round, fold: int) -> tuple["Trainer", Ints]:
+        """Also the held-out people. Folds and seeds are those of `run`."""
+        tree, held_out = FoldTask(round, fold, ()).tree(study)
+        return cls(study, tree.training, tree.place), held_out
+
+    def ranking(self, schedule: Schedule) -> list[str]:
+        """The items, best first, judged by this schedule's beeps alone."""
+        if schedule not in self._rankings:
+            items = self.study.diary.items
+            branch = self._tree(schedule, items).branch(PIPELINE.table)
+            values, is_case = branch.values[self.training], self.study.is_case[self.training]
+            self._rankings[schedule] = rank_items(items, self._covariates, branch.names, values, is_case)
+        return self._rankings[schedule]
+
+    def items(self, protocol: DiaryProtocol) -> Collection[str]:
+        every = self.study.diary.items
+        return every if protocol.items == len(every) else self.ranking(protocol.schedule)[: protocol.items]
+
+    def scores(self, schedule: Schedule, items: Collection[str], people: Ints) -> Floats:
+        """Uncalibrated probabilities, which are all that an AUC needs."""
+        tree = self._tree(schedule, items)
+        # A single inner fold skips the calibration, which is most of the cost and changes no one's rank.
+        tree.inner_folds = np.zeros(len(self.training), dtype=np.int64)
+        branch, model = tree.fit(PIPELINE, for_cutoff=False)
+        return model.predict_proba(branch.rows(people, model))[:, 1]
+
+    def _tree(self, schedule: Schedule, items: Collection[str]) -> Tree:
+        study = Study(shortened(self.study.diary, schedule, items), self.study.plan)
+        return Tree(study, self.training, self.study.is_case, self.place)
+
+
+class ProtocolsTask(NamedTuple):
+    """Fit every protocol without one fold, and the full one without some items, and score that fold."""
+
+    repeat: int
+    fold: int
+    without: tuple[str, ...]
+
+    @property
+    def key(self) -> list[Any]:
+        return ["protocols", *self]
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def run(self, study: Study) -> dict[str, Any]:
+        trainer, held_out = Trainer.without_fold(study, Round(self.repeat), self.fold)
+        protocols = protocols_for(study.diary)
+        asked = [(each.schedule, trainer.items(each)) for each in protocols]
+        if self.without:
+            asked.append((protocols[-1].schedule, set(study.diary.items) - set(self.without)))
+        return {
+            "scores": [trainer.scores(schedule, items, held_out).tolist() for schedule, items in asked],
+            "items": [list(items) for _, items in asked],
+        }
+
+
+class ChoiceTask(NamedTuple):
+    """Choose a protocol by cross-validation among one outer fold's training people, ranking the items anew."""
+
+    repeat: int
+    fold: int
+    loss: float
+
+    @property
+    def key(self) -> list[Any]:
+        return ["choice", *self]
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    def run(self, study: Study) -> dict[str, Any]:
+        round = Round(self.repeat, within=self.fold)
+        is_case, folds = study.split(round)
+        trainers = [Trainer.without_fold(study, round, fold) for fold in range(folds.max() + 1)]
+        inside = folds >= 0
+
+        def auc(protocol: DiaryProtocol) -> float:
+            scores = np.empty(len(folds))
+            for trainer, held_out in trainers:
+                scores[held_out] = trainer.scores(protocol.schedule, trainer.items(protocol), held_out)
+            return float(mean_fold_auc(scores[None, inside], is_case[inside], folds[inside])[0])
+
+        protocols = protocols_for(study.diary)
+        return {"protocol": protocols.index(least_burdensome(protocols, auc, self.loss))}
