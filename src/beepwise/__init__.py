@@ -8,17 +8,27 @@ if TYPE_CHECKING:
     from beepwise.api.diaries import check as check
     from beepwise.api.diaries import read as read
     from beepwise.api.diaries import simulate as simulate
+    from beepwise.api.models import export as export
+    from beepwise.api.models import predict as predict
+    from beepwise.api.models import validate as validate
+    from beepwise.api.shorten import shorten as shorten
     from beepwise.api.studies import demo as demo
     from beepwise.api.studies import plan as plan
     from beepwise.api.studies import report as report
     from beepwise.api.studies import run as run
     from beepwise.diary.diary import Diary as Diary
     from beepwise.errors import BeepwiseError as BeepwiseError
+    from beepwise.model.file import load_model as load_model
+    from beepwise.model.model import Model as Model
     from beepwise.study.results import Results as Results
 
 # Each name is loaded on first use, so that `beepwise --help` need not wait for the numerical libraries.
 _HOMES = {
     "api.diaries": ("aggregate", "check", "read", "simulate"),
+    "api.models": ("export", "predict", "validate"),
+    "api.shorten": ("shorten",),
+    "model.file": ("load_model",),
+    "model.model": ("Model",),
     "api.studies": ("demo", "plan", "report", "run"),
     "diary.diary": ("Diary",),
     "errors": ("BeepwiseError",),

@@ -33,6 +33,10 @@ class WorkerError(BeepwiseError):
     """The cores or the cluster cannot do the work."""
 
 
+class ModelError(BeepwiseError):
+    """A pipeline cannot be exported, or a file is no model that can be used."""
+
+
 class FolderError(BeepwiseError):
     """An output cannot be written where asked, or a folder is not what it should be."""
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from cyclopts import CycloptsError
 
-from beepwise.cli import diaries, studies  # noqa: F401 - importing a module registers its commands
+from beepwise.cli import diaries, models, studies  # noqa: F401 - importing a module registers its commands
 from beepwise.cli.app import app
 from beepwise.errors import BeepwiseError, UnnamedColumns
 

@@ -96,6 +96,11 @@ def composite_parts(composite: Any) -> dict[str, list[str]]:
     return found
 
 
+def parts_of(composites: Mapping[str, Sequence[str]]) -> list[str]:
+    """The columns that composites are made of."""
+    return [part.removeprefix("-") for parts in composites.values() for part in parts]
+
+
 def stated_options(columns: Columns) -> dict[str, Any]:
     """The options that were given, as JSON data. The people file stays out: it is a path or a table."""
     given = {

@@ -1,5 +1,6 @@
 """Reading a diary: open a file, assign its columns, parse the ratings, place the beeps, describe people."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,19 +26,24 @@ from beepwise.diary.values import coded
 from beepwise.errors import DiaryError, UnnamedColumns
 
 
-def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False) -> Diary:
+def read_diary(
+    source: Any, columns: Columns, *, needs_outcome: bool = False, tries_outcome: bool = True
+) -> Diary:
     """The diary in a file, or in a pandas or Polars table.
 
-    Unless `needs_outcome` is set, an outcome that was not named is read only if the defaults resolve it.
+    Unless `needs_outcome` is set, an outcome that was not named is read only if the defaults resolve it,
+    and not at all without `tries_outcome`.
     """
     for option, count in [("--beeps-per-day", columns.beeps_per_day), ("--min-beeps", columns.min_beeps)]:
         if count is not None:
             check_count(option, count)
     needs_outcome |= any(option is not None for option in (columns.outcome, columns.case, columns.control))
-    file = open_source(source, columns.sheet)
+    file = source if isinstance(source, Source) else open_source(source, columns.sheet)
     people_file = None if columns.people_file is None else open_source(columns.people_file)
     try:
-        diary = _read(file, people_file, columns, needs_outcome)
+        roles = assign_roles(file, people_file, columns, needs_outcome=needs_outcome)
+        roles = roles if needs_outcome or tries_outcome else replace(roles, outcome=None)
+        diary = _read(file, people_file, roles, columns, needs_outcome)
     except UnnamedColumns as error:
         if not stated_options(columns) and people_file is None:
             error.likely_options = suggest_options(file)
@@ -45,8 +51,9 @@ def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False) ->
     return first_days(diary, columns.days)
 
 
-def _read(file: Source, people_file: Source | None, columns: Columns, needs_outcome: bool) -> Diary:
-    roles = assign_roles(file, people_file, columns, needs_outcome=needs_outcome)
+def _read(
+    file: Source, people_file: Source | None, roles: Roles, columns: Columns, needs_outcome: bool
+) -> Diary:
     whole = load_columns(file, _columns_to_load(file, people_file, roles))
     everything = PersonRows(whole, read_ids(whole, roles))
     everything = everything.keep(~everything.ids.gaps)

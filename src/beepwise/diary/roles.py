@@ -8,7 +8,7 @@ from beepwise.diary.formats.source import Source
 from beepwise.diary.layouts import IMPOSTORS, Layout, recognise
 from beepwise.diary.limits import check_limit
 from beepwise.diary.names import find_column, has_column
-from beepwise.diary.options import as_list, composite_parts, row_conditions
+from beepwise.diary.options import as_list, composite_parts, parts_of, row_conditions
 from beepwise.errors import DiaryError, PlanError, UnnamedColumns
 
 LIKE_AN_ID = re.compile(
@@ -42,7 +42,7 @@ class Roles:
     @property
     def rated(self) -> list[str]:
         """The items that the file itself must hold."""
-        parts = [part.removeprefix("-") for parts in self.composites.values() for part in parts]
+        parts = parts_of(self.composites)
         return list(dict.fromkeys([item for item in self.items if item not in self.composites] + parts))
 
     @property

@@ -25,10 +25,17 @@ def covariate_table(diary: Diary) -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.RangeIndex(len(diary)))
 
 
+def levels_of(values: pd.Series) -> list[str]:
+    """The texts of a covariate. A categorical one brings its own, also those that nobody here has."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return list(values.cat.categories)
+    return sorted(values.dropna().unique(), key=str.casefold)
+
+
 def _as_numbers(name: str, values: pd.Series) -> dict[str, Floats]:
     if pd.api.types.is_numeric_dtype(values):
         return {name: values.to_numpy(dtype=float)}
-    levels = sorted(values.dropna().unique(), key=str.casefold)
+    levels = levels_of(values)
     if len(levels) > MOST_LEVELS:
         raise DiaryError(
             f'The covariate "{name}" has {len(levels)} different texts, such as "{levels[0]}". '

@@ -8,13 +8,14 @@ from beepwise.reporting.words import Summary, counted, interval, listed, pipelin
 WIDE_INTERVAL = 0.2
 SMALL_CLASS = 50
 STEADY_HALF = 10
+LARGE_SHIFT = 0.5
 WITHOUT_RATINGS = ("baseline-compliance", "baseline-covariates", "baseline-site")
 
 
 def cautions(summary: Summary) -> list[str]:
     # The order of the ids reaches no model, so it is a remark on the data and no caution about the result.
     of_data = [concern["text"] for concern in summary["audit"]["concerns"] if concern["kind"] != "id order"]
-    of_study = _of_study(summary) if "plan" in summary else ()
+    of_study = _of_study(summary) if summary["kind"] == "study" else _of_transfer(summary)
     return [*of_data, *_left_out(summary), *_of_result(summary), *of_study]
 
 
@@ -50,6 +51,26 @@ def _of_result(summary: Summary) -> Iterator[str]:
     if calibration["slope"] is not None and not calibration["slope_low"] <= 1 <= calibration["slope_high"]:
         fault = "too extreme" if calibration["slope"] < 1 else "too timid"
         yield f"The probabilities are {fault}: the calibration slope is {interval(calibration, 'slope')}, not 1."
+
+
+def _of_transfer(summary: Summary) -> Iterator[str]:
+    for note, count in summary["notes"].items():
+        yield f"{counted(count, 'person', 'people')}: {note}."
+    shifted = [row["measure"] for row in summary["sample_differences"] if _is_shifted(row, summary)]
+    if shifted := list(dict.fromkeys(shifted)):
+        yield f"This sample differs from the training sample by over half an SD in {listed(shifted)}."
+    calibration = summary["calibration"]
+    if not calibration["intercept_low"] <= 0 <= calibration["intercept_high"]:
+        yield (
+            f"The probabilities are too {'low' if calibration['intercept'] > 0 else 'high'} here: the calibration "
+            f"intercept is {interval(calibration, 'intercept')}, not 0. That moves sensitivity and specificity too."
+        )
+
+
+def _is_shifted(row: Summary, summary: Summary) -> bool:
+    """By a large amount, and by more than so few people would show by chance."""
+    error = (1 / summary[row["group"]] + 1 / summary["development"][row["group"]]) ** 0.5
+    return bool(abs(row["standardised_difference"] or 0) > max(LARGE_SHIFT, 3 * error))
 
 
 def _of_study(summary: Summary) -> Iterator[str]:

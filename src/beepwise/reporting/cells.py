@@ -21,7 +21,7 @@ HEADINGS = {
     "columns": "Features",
 }
 MINUS = "\N{MINUS SIGN}"
-SIGNED = ("difference", "auc_minus_headline", "intercept")
+SIGNED = ("difference", "auc_minus_headline", "intercept", "standardised_difference")
 PERCENTAGES = ("compliance", "prevalence", "share", "ppv", "npv")
 
 

@@ -16,7 +16,7 @@ def findings(summary: Summary) -> list[Finding]:
     if summary["headline"]["auc"] is None:
         failed = f"{summary['headline']['pipeline']} failed in every repeat, so there is no score."
         return [Finding("Do the diaries tell the groups apart?", "No result", failed)]
-    found = [_separation(summary), _baselines(summary), _dynamics(summary), _sites(summary), _chance(summary)]
+    found = [find(summary) for find in (_separation, _transfer, _baselines, _dynamics, _sites, _chance)]
     return [finding for finding in found if finding]
 
 
@@ -43,10 +43,25 @@ def _separation(summary: Summary) -> Finding:
     return Finding("Are cases and controls told apart?", answer, evidence)
 
 
+def _transfer(summary: Summary) -> Finding | None:
+    if not (change := summary.get("change")):
+        return None
+    answer = "No, it does worse here" if change["difference_high"] < 0 else "No loss is shown"
+    evidence = (
+        f"In development its cross-validated AUC was {interval(summary['development'], 'auc')}. "
+        f"The change is {interval(change, 'difference', signed=True)}."
+    )
+    if summary["headline"].get("within_site_auc") is not None:
+        evidence += (
+            f" Within this study's sites the AUC is {interval(summary['headline'], 'within_site_auc')}."
+        )
+    return Finding("Does the model do as well as where it was made?", answer, evidence)
+
+
 def _baselines(summary: Summary) -> Finding | None:
     leads = [
         lead
-        for lead in summary["differences"]
+        for lead in summary.get("differences", [])
         if lead["pipeline"] == summary["headline"]["pipeline"]
         and lead["against"].startswith("baseline-")
         and lead["difference"] is not None

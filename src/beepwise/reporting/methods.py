@@ -17,7 +17,12 @@ REFERENCES = {
 
 
 def methods(summary: Summary) -> str:
-    return " ".join([*data_sentences(summary), *_pipeline(summary), *_validation(summary), software(summary)])
+    design = (
+        _external(summary)
+        if summary["kind"] == "validation"
+        else [*_pipeline(summary), *_validation(summary)]
+    )
+    return " ".join([*data_sentences(summary), *design, *assessment_sentences(summary), software(summary)])
 
 
 def references(paragraph: str) -> list[str]:
@@ -100,7 +105,20 @@ def _validation(summary: Summary) -> list[str]:
         sentences.append(
             f"One repeat was compared with {test['permutations']:,} reruns on labels shuffled{within}."
         )
-    return sentences + assessment_sentences(summary)
+    return sentences
+
+
+def _external(summary: Summary) -> list[str]:
+    before = summary["development"]
+    return [
+        f"We applied a frozen model, the pipeline {summary['headline']['pipeline']} "
+        f"fitted on {before['cases']:,} cases "
+        f"and {before['controls']:,} controls of another study, with its cut-off unchanged. Nothing was refitted.",
+        "The 95% intervals derive from each person's contribution to a metric (for the AUC, as in DeLong et al., 1988)."
+        + " The family was the unit of inference." * summary["by_family"],
+        "Before calibration was assessed, probabilities were moved by Bayes' rule from the development sample's "
+        "share of cases to this sample's, since both were set by recruitment.",
+    ]
 
 
 def assessment_sentences(summary: Summary) -> list[str]:

@@ -22,6 +22,7 @@ def study_tables(summary: Summary) -> dict[str, pd.DataFrame]:
         "dynamics": [summary["dynamics"]] if "dynamics" in summary else [],
         "participant-flow": _flow(summary),
         "sample": _sample(summary),
+        "sample-differences": summary.get("sample_differences", []),
         "compliance": [
             {"group": row.get("group") or row["site"]} | _without(row, "site")
             for row in audit["by_group"] + audit["by_site"]

@@ -45,10 +45,7 @@ class Record:
 
     def scores(self) -> dict[str, Any]:
         """The pipeline's numbers in the leaderboard."""
-        scores: dict[str, Any] = {}
-        for metric, estimate in self.tally.estimates().items():
-            scores |= estimate.named(metric)
-        return scores | {
+        return self.tally.named_estimates() | {
             "first_repeat_auc": self.first_auc,
             "columns": self.columns.total() / self.fits if self.fits else float("nan"),
             "failed_fits": self.failures.total(),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from beepwise.diary.audit import audit
+from beepwise.diary.diary import Diary
 from beepwise.study.choice import headline_name
 from beepwise.study.design_choices import by_design_choice
 from beepwise.study.folder import FORMAT
@@ -19,6 +20,25 @@ MOST_NAMED = 10
 TOP = 3
 
 
+def summary_of_sample(kind: str, diary: Diary) -> dict[str, Any]:
+    """How every kind of results folder starts its summary."""
+    cases = int(diary.people["is_case"].sum())
+    return {
+        "format": FORMAT,
+        "kind": kind,
+        "simulated": diary.simulated,
+        "people": len(diary),
+        "cases": cases,
+        "controls": len(diary) - cases,
+        "labels": diary.labels,
+        "items": diary.items,
+        "covariates": list(diary.covariates),
+        "by_family": "family" in diary.people,
+        "versions": versions(),
+        "audit": audit(diary),
+    }
+
+
 def summarise(
     study: Study, records: dict[str, Record], board: pd.DataFrame, found: dict[str, Any]
 ) -> dict[str, Any]:
@@ -28,24 +48,12 @@ def summarise(
     top = board[board["pipeline"] == headline].iloc[0].to_dict()
     top |= {key: value for key, value in found.get("sites", {}).items() if key.startswith("within_site")}
     site_failures = found.get("sites", {}).pop("failures", [])
-    return {
-        "format": FORMAT,
-        "kind": "study",
-        "simulated": diary.simulated,
-        "people": len(diary),
-        "cases": int(study.is_case.sum()),
-        "controls": int((~study.is_case).sum()),
+    return summary_of_sample("study", diary) | {
         "headline": top,
         "featured": board[board["pipeline"].isin(featured)].to_dict("records"),
-        "labels": diary.labels,
-        "items": diary.items,
-        "covariates": list(diary.covariates),
-        "audit": audit(diary),
         "plan": plan.model_dump() | {"settings": plan.full_settings()},
         "pipelines": len(plan.all_pipelines),
         "recipes": {each.name: each.recipe for each in plan.all_pipelines if each.name in featured},
-        "by_family": study.family is not None,
-        "versions": versions(),
         "folds": _fold_sizes(study),
         "details": {name: records[name].details() for name in featured if records[name].tally.repeats},
         "failures": [

@@ -41,6 +41,12 @@ class Tally:
         others = rate_estimates(self.sample, self._calls / self.repeats, self.by_repeat)
         return {"auc": self.sample.share(self.auc()), **others}
 
+    def named_estimates(self) -> dict[str, float]:
+        """The same as `auc`, `auc_low`, `auc_high` and so on."""
+        return {
+            key: value for name, each in self.estimates().items() for key, value in each.named(name).items()
+        }
+
     def lead_over(self, other: "Tally") -> Estimate:
         """The difference in AUC, paired by person."""
         return (

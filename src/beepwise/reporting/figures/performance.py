@@ -34,6 +34,8 @@ PLOT_LEFT, PLOT_RIGHT = 36.0, RIGHT - 5
 
 
 def box_plots(summary: Summary) -> Figure | None:
+    if summary.get("kind") == "validation":
+        return None
     """All five measures on one scale."""
     shown = [(name, look, summary["details"][name]["by_repeat"]) for name, look in _leaders(summary)]
     repeats = sorted({len(scores["auc"]) for _, _, scores in shown})

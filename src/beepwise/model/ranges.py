@@ -1,0 +1,84 @@
+"""Whether new ratings are on the scales that a model was trained on."""
+
+import numpy as np
+
+from beepwise.arrays import Bools, Floats
+from beepwise.diary.diary import Diary
+from beepwise.diary.ratings import stray_codes
+from beepwise.errors import DiaryError
+from beepwise.model.model import Description, Item
+
+MODEST_EXCESS = 0.35
+"""Of a range's width."""
+MOST_OUTSIDE = 0.25
+MANY_PEOPLE = 5
+SLIDER_WIDTH, LIKERT_TOP = 30, 11
+WAY_OUT = "The model needs the scales that it was trained on."
+
+
+def outside_training_range(about: Description, diary: Diary) -> Bools:
+    """Which ratings modestly pass an undeclared range. Anything worse stops the command."""
+    lows, highs = np.array([(item.low, item.high) for item in about.items.values()]).T
+    outside: Bools = (diary.ratings < lows) | (diary.ratings > highs)
+    for index, (name, item) in enumerate(about.items.items()):
+        if name in diary.scales:
+            _check_declared(name, item, *diary.scales[name])
+        if outside[:, index].any():
+            _check_excess(name, item, diary.ratings[outside[:, index], index])
+    if (
+        len(diary) >= MANY_PEOPLE
+        and (share := outside.sum() / np.isfinite(diary.ratings).sum()) > MOST_OUTSIDE
+    ):
+        name = diary.items[outside.sum(axis=0).argmax()]
+        raise DiaryError(
+            f"{share:.0%} of the ratings lie outside the training range, "
+            f'such as {_range(about.items[name])} for "{name}". {WAY_OUT}'
+        )
+    _check_narrower(about, diary)
+    return outside
+
+
+def _range(item: Item) -> str:
+    return f"{item.low:g} to {item.high:g}"
+
+
+def _check_declared(name: str, item: Item, low: float, high: float) -> None:
+    slack = 0 if item.is_declared else MODEST_EXCESS * (item.high - item.low)
+    if max(abs(low - item.low), abs(high - item.high)) > slack:
+        raise DiaryError(
+            f'"{name}" has the scale {low:g} to {high:g} here, but {_range(item)} in training. {WAY_OUT}'
+        )
+
+
+def _check_excess(name: str, item: Item, outside: Floats) -> None:
+    excess = np.maximum(item.low - outside, outside - item.high)
+    worst = outside[excess.argmax()]
+    is_code = worst in stray_codes(np.array([item.low, item.high, worst])) and abs(worst) >= 9
+    if item.is_declared or is_code or excess.max() > MODEST_EXCESS * max(item.high - item.low, 3):
+        kind = "scale" if item.is_declared else "training range"
+        raise DiaryError(
+            f'"{name}" is {worst:g}, outside its {kind} of {_range(item)} ({len(outside)} such values). {WAY_OUT}\n'
+            f'If {worst:g} means "not answered", add --missing {worst:g}.'
+        )
+
+
+def _check_narrower(about: Description, diary: Diary) -> None:
+    """Likert ratings fit inside a slider's range, so no single value gives them away."""
+    sliders = [
+        index
+        for index, (name, item) in enumerate(about.items.items())
+        if item.high - item.low >= SLIDER_WIDTH and item.mean > LIKERT_TOP
+    ]
+    ratings = diary.ratings[:, sliders]
+    if not np.isfinite(ratings).any():
+        return
+    low, high = np.nanmin(ratings), np.nanmax(ratings)
+    # One person may really stay at the foot of a slider, but would then touch its end.
+    if high <= LIKERT_TOP and (
+        len(diary) >= MANY_PEOPLE or low > 0 or any(about.items[diary.items[i]].mean > 40 for i in sliders)
+    ):
+        name = diary.items[sliders[0]]
+        raise DiaryError(
+            f"The ratings run from {low:g} to {high:g}, "
+            f'but "{name}" ran from {_range(about.items[name])} in training. {WAY_OUT}'
+        )

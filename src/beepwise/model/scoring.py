@@ -1,0 +1,125 @@
+"""Scoring people with a model. A person's result depends on their own diary alone."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.diary import Diary
+from beepwise.diary.options import as_text
+from beepwise.measures.tables import table_named
+from beepwise.model.model import Covariate, Description, Model
+from beepwise.model.ranges import outside_training_range
+
+UNLIKE_SCHEDULE = 1.3
+FAR_OUT = 6
+CANDIDATES, DRIVERS = 8, 3
+PEOPLE_AT_ONCE = 1000
+
+Remarks = list[tuple[Bools, str]]
+"""Each says whom it concerns."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    features: Floats
+    probability: Floats
+    """NaN for those who get a reason instead."""
+    reasons: Remarks
+    notes: Remarks
+
+
+def score(model: Model, diary: Diary) -> Scores:
+    """`diary` has the model's items and covariates, in its order."""
+    about = model.description
+    reasons, notes = _on_answers(about, diary)
+    covariates = {}
+    for name, trained in about.covariates.items():
+        covariates[name], unusable = _as_in_training(diary.covariates[name], trained)
+        reasons.append((unusable, f'"{name}" has a value unlike any in training'))
+        notes.append((diary.covariates[name].isna().to_numpy(), f'no "{name}", so a typical value was used'))
+    diary = replace(diary, covariates=pd.DataFrame(covariates, index=diary.people.index))
+    features = table_named(about.table).features(diary, about.learned)[about.features].to_numpy(dtype=float)
+    features = np.where(np.isnan(features), model.arrays["typical"], features)
+    probability = expit(model.log_odds(features))
+    probability[np.any([whom for whom, _ in reasons], axis=0)] = np.nan
+    return Scores(
+        features, probability, *([each for each in found if each[0].any()] for found in (reasons, notes))
+    )
+
+
+def _on_answers(about: Description, diary: Diary) -> tuple[Remarks, Remarks]:
+    schedule, starts = about.schedule, diary.starts[:-1]
+    outside = np.logical_or.reduceat(outside_training_range(about, diary).any(axis=1), starts)
+    skipped = ~np.logical_or.reduceat(np.isfinite(diary.ratings), starts)
+    reasons = [
+        (
+            np.diff(diary.starts) < schedule.fewest_answers,
+            f"too few answers: the model needs {schedule.fewest_answers} answered beeps",
+        ),
+        (skipped.mean(axis=1) > 0.5, "most items were never answered"),
+    ]
+    beeps = np.minimum(np.maximum.reduceat(diary.beep, starts), diary.beeps_per_day)
+    days, usual_beeps = f"{schedule.usual_days:g} days", f"{schedule.beeps_per_day} beeps a day"
+    notes = [
+        (outside, "some ratings lie outside the training range"),
+        (diary.last_day > UNLIKE_SCHEDULE * schedule.usual_days, f"longer than the {days} in training"),
+        (diary.last_day * UNLIKE_SCHEDULE < schedule.usual_days, f"shorter than the {days} in training"),
+        (beeps > schedule.beeps_per_day, f"more than the {usual_beeps} in training"),
+        (beeps * UNLIKE_SCHEDULE < schedule.beeps_per_day, f"fewer than the {usual_beeps} in training"),
+        *(
+            (skipped[:, index], f'never answered "{item}", so typical values were used')
+            for index, item in enumerate(diary.items)
+        ),
+    ]
+    if schedule.beeps_per_day > 1:
+        notes.append(
+            (
+                ~np.logical_or.reduceat(diary.follows, starts),
+                "no two consecutive beeps, so typical dynamics were used",
+            )
+        )
+    return reasons, notes
+
+
+def _as_in_training(values: pd.Series, trained: Covariate) -> tuple[pd.Series, Bools]:
+    """The covariate in the training file's form, and whose value cannot be put in it."""
+    if trained.levels is not None:
+        spelling = {level.casefold(): level for level in trained.levels}
+        known = values.map(lambda value: spelling.get(as_text(value).casefold()), na_action="ignore")
+        usable = pd.Series(pd.Categorical(known, trained.levels))
+    else:
+        usable = pd.to_numeric(values, errors="coerce").astype(float)
+        if trained.codes is not None:
+            usable = usable.where(usable.isin(trained.codes))
+        elif trained.mean is not None and trained.sd is not None:
+            usable = usable.where((usable - trained.mean).abs() <= FAR_OUT * trained.sd)
+    return usable, (values.notna() & usable.isna()).to_numpy()
+
+
+def drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
+    """For each person, the features that moved the score most, and by how much in log-odds.
+
+    A feature's effect is the score minus the score with that one feature at its training median.
+    """
+    found = [
+        _drivers(model, features[start : start + PEOPLE_AT_ONCE])
+        for start in range(0, len(features), PEOPLE_AT_ONCE)
+    ]
+    return np.concatenate([columns for columns, _ in found]), np.concatenate(
+        [effects for _, effects in found]
+    )
+
+
+def _drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
+    typical = model.arrays["typical"]
+    likely = np.abs((features - typical) * model.arrays["leanings"])
+    columns = np.argsort(-likely, axis=1, kind="stable")[:, :CANDIDATES]
+    variants = np.repeat(features[:, None], columns.shape[1] + 1, axis=1)
+    np.put_along_axis(variants[:, 1:], columns[..., None], typical[columns][..., None], axis=2)
+    scores = model.log_odds(variants.reshape(-1, features.shape[1])).reshape(len(features), -1)
+    effects = (scores[:, :1] - scores[:, 1:]).round(9)
+    largest = np.argsort(-np.abs(effects), axis=1, kind="stable")[:, :DRIVERS]
+    return np.take_along_axis(columns, largest, axis=1), np.take_along_axis(effects, largest, axis=1)

@@ -1,0 +1,55 @@
+"""The short card that travels inside a model file."""
+
+from beepwise.model.families import FAMILIES
+from beepwise.model.model import Description
+from beepwise.reporting.design import MODELS
+from beepwise.reporting.words import interval
+
+
+def model_card(about: Description) -> str:
+    schedule, performance = about.schedule, about.performance
+    items = ", ".join(f"{name} ({item.low:g} to {item.high:g})" for name, item in about.items.items())
+    metrics = [
+        f"- {'AUC' if metric == 'auc' else metric.capitalize()}: {interval(performance, metric, first=metric == 'auc')}"
+        for metric in ("auc", "sensitivity", "specificity")
+    ]
+    warnings = [
+        (about.simulated, "It was fitted on **simulated** data, and says nothing about real people."),
+        (performance["auc_low"] <= 0.5, "It was **not shown to do better than chance**."),
+        (
+            performance["was_picked"],
+            "It was not the study's headline. If you picked it for its score, that score is optimistic.",
+        ),
+        (
+            FAMILIES[about.family].holds_rows,
+            "**This file holds participants' rows of features.** Treat it as health data.",
+        ),
+    ]
+    lines = [
+        f"# beepwise model: {about.pipeline}",
+        "",
+        f"It tells {about.labels[0]} from {about.labels[1]} by their experience-sampling diaries, with "
+        f"{MODELS[about.family]}. It is a research tool and gives no diagnosis.",
+        *(text for applies, text in warnings if applies),
+        "",
+        "## What it needs",
+        "",
+        f"- Items: {items}",
+        f"- Covariates: {', '.join(about.covariates) or 'none'}",
+        f"- Diaries like its training diaries, {schedule.usual_days:g} days of {schedule.beeps_per_day} beeps, with at "
+        f"least {schedule.fewest_answers} answered. Days used: {schedule.days}",
+        "",
+        "## How it did",
+        "",
+        f"On {about.cases:,} cases and {about.controls:,} controls, in {performance['repeats']} repeats of "
+        "cross-validation with each cut-off set in the training fold:",
+        "",
+        *metrics,
+        "",
+        f"A person is called a case from a probability of {about.cutoff:.3f}. Probabilities assume the training "
+        f"sample's share of cases, {about.cases / (about.cases + about.controls):.0%}, unless you give a prevalence. "
+        "Test it on your own population with `beepwise validate` before you rely on it.",
+        "",
+        f"Made with beepwise {about.versions['beepwise']}; file format {about.format}.",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,126 @@
+import json
+from io import BytesIO
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import logit
+
+import beepwise as bw
+from beepwise.errors import BeepwiseError, ModelError
+from beepwise.model.families import FAMILIES
+from beepwise.study.catalogue import MODELS
+from beepwise.study.pipeline import Pipeline
+from beepwise.study.plan_file import load_plan
+from beepwise.study.study import Study
+from beepwise.study.tree import Tree
+
+PIPELINES = [
+    "default",
+    "paper-best",
+    "baseline-multilevel",
+    "base-usual/mixed/forest",
+    "base-v1/corr0.8/pca/gp-radial",
+]
+PIPELINES += [f"base-v2/lvq/{model}" for model in MODELS if model not in ("blend", "svm-radial", "gp-radial")]
+PLAN = {"headline": "default", "pipelines": PIPELINES, "repeats": 1, "inner_folds": 3, "rankings": "none"}
+PLAN["settings"] = {"forest": {"trees": 50}}
+QUIET = {"jobs": 1, "quiet": True}
+
+
+@pytest.fixture(scope="module")
+def diary():
+    return bw.read(bw.simulate(people=60, days=3, effect=2), covariates="age,sex", days="all")
+
+
+@pytest.fixture(scope="module")
+def results(diary, tmp_path_factory):
+    return bw.run(diary, plan=PLAN, out=tmp_path_factory.mktemp("study"), **QUIET)
+
+
+@pytest.fixture(scope="module")
+def file(results, tmp_path_factory):
+    bw.export(results, out=(path := tmp_path_factory.mktemp("model") / "model.zip"), **QUIET)
+    return path
+
+
+def test_every_model_has_a_family():
+    assert set(FAMILIES) == set(MODELS)
+
+
+@pytest.mark.parametrize("name", PIPELINES)
+def test_a_loaded_model_scores_as_the_fitted_pipeline_does(name, results, diary, tmp_path):
+    model = bw.export(results, pipeline=name, include_training_rows=True, out=tmp_path / "model.zip", **QUIET)
+    found = bw.predict(tmp_path / "model.zip", diary)
+    pd.testing.assert_frame_equal(found, bw.predict(model, diary), check_exact=True)
+
+    study = Study(diary, load_plan(PLAN))
+    tree = Tree(study, np.arange(60), study.is_case, ("everyone",))
+    branch, fitted = tree.fit(Pipeline.parse(name), for_cutoff=False)
+    scores = fitted.raw_score(branch.rows(tree.training, fitted))
+    expected = model.description.slope * scores + model.description.intercept
+    assert logit(found["probability"]).tolist() == pytest.approx(expected.tolist(), abs=1e-6)
+    alone = bw.predict(model, diary.keep_people([7]))
+    pd.testing.assert_frame_equal(alone, found.iloc[[7]].reset_index(drop=True), rtol=1e-9)
+
+
+def test_the_default_file_holds_plain_data_and_nobodys_row(file, diary):
+    with ZipFile(file) as archive:
+        assert {name.rpartition(".")[2] for name in archive.namelist()} == {"json", "md", "npy"}
+        assert "simulated" in archive.read("README.md").decode()
+        assert "sklearn" not in archive.read("model.json").decode()
+        arrays = [np.load(BytesIO(archive.read(name))) for name in archive.namelist() if name.endswith("npy")]
+    assert all(array.ndim < 2 and array.shape != (len(diary),) for array in arrays)
+
+
+def test_a_model_that_needs_rows_takes_an_option(results, tmp_path):
+    with pytest.raises(ModelError, match=r"participants' rows.*--include-training-rows"):
+        bw.export(results, pipeline="paper-best", out=tmp_path / "model.zip")
+    assert not list(tmp_path.iterdir())
+
+
+def rewritten(file, path, change):
+    with ZipFile(file) as old, ZipFile(path, "w") as new:
+        for name, data in change({name: old.read(name) for name in old.namelist()}).items():
+            new.writestr(name, data)
+    return path
+
+
+def described(**changes):
+    return lambda entries: entries | {"model.json": json.dumps(json.loads(entries["model.json"]) | changes)}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (described(format=2), "newer beepwise"),
+        (described(family="oracle"), "damaged"),
+        (described(features=["one"]), "damaged"),
+        (lambda entries: {"thesis.txt": "hello"}, "no beepwise model"),
+        (lambda entries: {name: data for name, data in entries.items() if "coef" not in name}, "damaged"),
+    ],
+)
+def test_a_foreign_or_newer_file_is_refused(change, cause, file, tmp_path):
+    with pytest.raises(ModelError, match=cause):
+        bw.load_model(rewritten(file, tmp_path / "other.zip", change))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_damage_is_refused_or_changes_nothing(seed, file, diary, tmp_path):
+    data, rng = bytearray(file.read_bytes()), np.random.default_rng(seed)
+    data[rng.integers(len(data))] ^= 0xFF
+    (tmp_path / "hurt.zip").write_bytes(data if seed % 3 else data[: rng.integers(len(data))])
+    try:
+        found = bw.predict(tmp_path / "hurt.zip", diary)
+    except BeepwiseError as error:
+        assert "hurt.zip" in str(error)
+    else:
+        pd.testing.assert_frame_equal(found, bw.predict(file, diary))
+
+
+def test_selection_does_not_make_an_exported_model_overconfident(tmp_path):
+    noise = bw.simulate(people=100, effect=0)
+    plan = {"headline": "acc-v2/lvq/ridge", "repeats": 1, "rankings": "none"}
+    model = bw.export(bw.run(noise, plan=plan, out=tmp_path, **QUIET), **QUIET)
+    assert bw.predict(model, bw.simulate(people=300, effect=0, seed=1))["probability"].std() < 0.08
