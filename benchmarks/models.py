@@ -17,10 +17,13 @@ if __name__ == "__main__":
         one = bw.simulate(file, people=10_000, seed=5).query("person == 1")
         many = bw.read(file, covariates="age,sex")
         reading = seconds(lambda: pd.read_csv(file), runs=3)
+        our_reading = seconds(lambda: bw.read(file, covariates="age,sex"), runs=3)
         row("what", "s", "beside", "s", "ratio", "target")
         for what, source, peer, theirs, target in [
             ("one person, from a table", one, "export", exporting, 0.01),
             ("10,000 people, already read", many, "pandas reading their CSV", reading, 3),
+            ("10,000 people, already read", many, "`read` on their CSV", our_reading, 3),
+            ("10,000 people, from the CSV", file, "`read` on their CSV", our_reading, 3),
             ("10,000 people, from the CSV", file, "pandas reading their CSV", reading, 3),
         ]:
             ours = seconds(lambda source=source: bw.predict(model, source), runs=3)

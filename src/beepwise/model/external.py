@@ -111,7 +111,7 @@ def _sample_differences(training: dict[str, Any], new: dict[str, Any]) -> list[d
 
 
 def _moments(checked: dict[str, Any]) -> dict[tuple[str, str], tuple[float, float]]:
-    found = {}
+    found: dict[tuple[str, str], tuple[float, float]] = {}
     for described in checked["by_group"][1:]:
         group = described["group"]
         entries = {item["item"]: item["person_means"][group] for item in checked["items"] if item["answers"]}

@@ -40,7 +40,7 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
     covariates = _file_names("covariates", list(about.covariates), given.pop("covariates", None))
     if not isinstance(source, Diary):
         file = open_source(source, given.get("sheet"))
-        options = (
+        options: dict[str, Any] = (
             _carried(about, file, given, needs_outcome) | given | {"items": items, "covariates": covariates}
         )
         options["scale"] = _scales(about, options, items, covariates)
@@ -79,7 +79,7 @@ def _file_names(option: str, wanted: list[str], given: Any) -> list[str]:
 
 def _carried(about: Description, file: Source, given: dict[str, Any], needs_outcome: bool) -> dict[str, Any]:
     trained = about.columns
-    carried = {name: trained[name] for name in ("missing", "composite") if name in trained}
+    carried: dict[str, Any] = {name: trained[name] for name in ("missing", "composite") if name in trained}
     if needs_outcome and "outcome" not in trained:
         trained = trained | {"outcome": "status"}
     people = open_source(given["people_file"]) if "people_file" in given else file
@@ -126,8 +126,8 @@ def _renamed(about: Description, diary: Diary, items: list[str], covariates: lis
     renamed = replace(
         diary,
         items=tuple(about.items),
-        ratings=diary.ratings[:, [diary.items.index(name) for name in items]],
+        ratings=diary.ratings.take([diary.items.index(name) for name in items], axis=1),
         covariates=diary.covariates[covariates].set_axis(list(about.covariates), axis="columns"),
         scales={item: scale for item, scale in scales.items() if scale != ANY_NUMBER},
     )
-    return leave_out(renamed, np.isnan(renamed.ratings).all(axis=1), "no answer")
+    return leave_out(renamed, np.asarray(np.isnan(renamed.ratings).all(axis=1)), "no answer")

@@ -15,7 +15,7 @@ from beepwise.model.ranges import outside_training_range
 
 UNLIKE_SCHEDULE = 1.3
 FAR_OUT = 6
-CANDIDATES, DRIVERS = 8, 3
+CANDIDATES, DRIVERS = 5, 3
 PEOPLE_AT_ONCE = 1000
 
 Remarks = list[tuple[Bools, str]]
@@ -88,7 +88,9 @@ def _as_in_training(values: pd.Series, trained: Covariate) -> tuple[pd.Series, B
     """The covariate in the training file's form, and whose value cannot be put in it."""
     if trained.levels is not None:
         spelling = {level.casefold(): level for level in trained.levels}
-        known = values.map(lambda value: spelling.get(as_text(value).casefold()), na_action="ignore")
+        known = values.map(
+            {value: spelling.get(as_text(value).casefold()) for value in values.dropna().unique()}
+        )
         usable = pd.Series(pd.Categorical(known, trained.levels))
     else:
         usable = pd.to_numeric(values, errors="coerce").astype(float)
