@@ -123,6 +123,7 @@ def test_recommends_the_planted_item(planted):
     summary, board = planted.summary, planted.leaderboard
     assert summary["recommended"]["items"][0] == "suspicious"
     assert summary["item_ranking"][0] == {"rank": 1, "item": "suspicious", "share": 1.0}
+    assert summary["item_shares"][0] == {"item": "suspicious", "top_1": 1.0, "top_2": 1.0}
     assert summary["without"]["difference_high"] < -0.1
     assert planted.headline["answers"] == board[board["loss"] <= 0.08]["answers"].min()
     assert planted.headline["auc"] == pytest.approx(summary["full"]["auc"] - planted.headline["loss"])
@@ -152,14 +153,15 @@ def test_finds_nothing_where_there_is_none(tmp_path, capsys):
     assert json.loads((out / "summary.json").read_text())["recommended"] is None
 
 
-def test_a_covariate_alone_recommends_no_item(tmp_path):
-    table = simulate_diary(100, 1, 1, effect=0)
-    table["age"] += 30 * (table["status"] == "patient")
+@pytest.mark.parametrize(("effect", "reason"), [(0, "Without the covariates"), (3, "The covariates alone")])
+def test_no_item_is_recommended_where_a_covariate_does_the_work(effect, reason, tmp_path):
+    table = simulate_diary(100, 1, 1, effect=effect)
+    table["age"] += 60 * (table["status"] == "patient")
     table["family"] = pd.factorize(table["person"])[0] // 2
     results = bw.shorten(table, items=FEW, covariates=["age", "sex"], family="family", out=tmp_path, **QUICK)
     assert results.headline["auc_low"] > 0.5
     assert results.summary["recommended"] is None
-    assert "covariates alone" in shortening_text(results.summary)
+    assert reason in " ".join(shortening_text(results.summary).split())
 
 
 def test_a_diary_that_cannot_be_shorter(tmp_path):

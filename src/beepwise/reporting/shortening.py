@@ -25,7 +25,8 @@ def write_shortening_report(results: Results) -> None:
     }
     tables = {
         "best-protocols": best_for_their_length(summary["protocols"]) if summary["recommended"] else None,
-        "items": summary.get("item_ranking"),
+        "item-shares": summary.get("item_shares"),
+        "recommended-items": summary.get("item_ranking"),
         "choices": summary.get("choices"),
     }
     paragraph = _methods(summary)
@@ -54,6 +55,10 @@ def shortening_text(summary: Summary) -> str:
     return "\n\n".join(parts)
 
 
+def _quoted(items: list[str]) -> str:
+    return listed([f'"{item}"' for item in items])
+
+
 def _protocol(row: Summary) -> str:
     return (
         f"{counted(row['items'], 'item')}, {counted(row['beeps_per_day'], 'beep')} a day, "
@@ -66,7 +71,7 @@ def _findings(summary: Summary) -> Iterator[Finding]:
     if summary["recommended"] and summary["recommended"]["is_shorter"]:
         yield Finding(f"Does it stay within {summary['allowed_loss']:g} of the full AUC?", *_cost(summary))
     if without := summary["without"]:
-        names = listed([f'"{item}"' for item in without["items"]])
+        names = _quoted(without["items"])
         evidence = (
             f"With all beeps and days, the other items give an AUC of {interval(without, 'auc')}: "
             f"a change of {interval(without, 'difference', signed=True)}."
@@ -78,18 +83,14 @@ def _shortest(summary: Summary) -> tuple[str, str]:
     full, top, best = summary["full"], summary["headline"], summary["recommended"]
     whole = f"The full diary ({_protocol(full)}) has an AUC of {interval(full, 'auc', first=True)}."
     if not best:
-        reason = "That is not shown to beat a coin toss"
-        if full["auc_low"] > 0.5:
-            alone = summary["covariates_alone"]
-            reason = (
-                f"The covariates alone give {alone['auc']:.2f}, and the diary is not shown to add to them: "
-                f"it changes the AUC by {interval(alone, 'difference', signed=True)}"
-            )
-        return "Nothing was found", f"{whole} {reason}, so no protocol and no item is recommended."
+        return (
+            "Nothing was found",
+            f"{whole} {_obstacle(summary)}, so no protocol and no item is recommended.",
+        )
     if not best["is_shorter"]:
         reason = f"No shorter protocol that was tried stays within {summary['allowed_loss']:g} of it."
         return "The full one", f"{whole} {reason if full['answers'] > 1 else 'It cannot be shorter.'}"
-    items = listed(best["items"]) if top["items"] < full["items"] else "every item"
+    items = _quoted(best["items"]) if top["items"] < full["items"] else "every item"
     beeps = "every beep"
     if top["beeps_per_day"] < full["beeps_per_day"]:
         numbers = [str(beep) for beep in best["beeps"]]
@@ -100,12 +101,22 @@ def _shortest(summary: Summary) -> tuple[str, str]:
     )
 
 
+def _obstacle(summary: Summary) -> str:
+    alone = summary["alone"]
+    if summary["obstacle"] == "covariates suffice":
+        return f"The covariates alone give {interval(alone['covariates'], 'auc')}, which is within the stated loss"
+    if summary["obstacle"] == "no signal in the ratings":
+        ratings = interval(alone["ratings"], "auc")
+        return f"Without the covariates it has {ratings}, which is not shown to beat a coin toss"
+    return "That is not shown to beat a coin toss"
+
+
 def _cost(summary: Summary) -> tuple[str, str]:
     top, best, allowed = summary["headline"], summary["recommended"], summary["allowed_loss"]
     evidence = (
         f"Corrected for having been picked, its AUC is {interval(top, 'auc')} and its loss is "
-        f"{interval(top, 'loss', signed=True)}. Quote these: the uncorrected loss of "
-        f"{best['uncorrected']['loss']:+z.3f} is what it was picked for."
+        f"{interval(top, 'loss', signed=True)}. Quote these, and not the uncorrected loss of "
+        f"{best['uncorrected']['loss']:+z.3f}."
     )
     if best["exceeds_loss"]:
         return "No, the corrected loss is larger", (
@@ -140,8 +151,14 @@ def _cautions(summary: Summary) -> Iterator[str]:
     chosen = summary["item_ranking"][: len(best["items"])]
     if unsteady := [row["item"] for row in chosen if row["share"] < STEADY_SHARE]:
         yield (
-            f"Under {STEADY_SHARE:.0%} of the training folds chose {listed(unsteady)}. "
+            f"Under {STEADY_SHARE:.0%} of the training folds chose {_quoted(unsteady)}. "
             "Other items may serve as well."
+        )
+    picks = summary["choices"]
+    if picks and picks[-1]["answers"] >= 2 * picks[0]["answers"]:
+        yield (
+            f"The choice is unsteady: the training folds picked protocols of {picks[0]['answers']:,} to "
+            f"{picks[-1]['answers']:,} answers."
         )
     if best["is_shorter"]:
         yield "People may answer a shorter diary differently. Test it in a new sample before relying on it."

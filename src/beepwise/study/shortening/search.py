@@ -1,7 +1,7 @@
 """Comparing the protocols, recommending one, and summing that up as plain data about groups."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -55,6 +55,12 @@ class Comparison:
             tally.add(probability, probability >= 0.5, folds)
         return tally
 
+    def item_shares(self, protocol: DiaryProtocol) -> dict[str, float]:
+        """The share of the training folds that chose each item."""
+        place = self.protocols.index(protocol)
+        chosen = Counter(item for task in self.tasks for item in self.work.pieces.load(task)["items"][place])
+        return {item: chosen[item] / len(self.tasks) for item in self.study.diary.items}
+
     def figures(self, tally: Tally) -> dict[str, float]:
         return _auc(tally) | self.full.lead_over(tally).named("loss")
 
@@ -64,10 +70,9 @@ def shortening_summary(work: Work, loss: float, without: tuple[str, ...]) -> dic
     comparison = Comparison(work, without)
     protocols, tallies = comparison.protocols, comparison.tallies
     full = protocols[-1].described() | _auc(comparison.full)
-    covariates = _against_covariates(comparison)
-    # Where the covariates do all the work, any item would do, and naming one would mislead.
-    found = full["auc_low"] > 0.5 and (covariates is None or covariates["difference_low"] > 0)
-    best = least_burdensome(protocols, lambda each: tallies[each].mean("auc"), loss) if found else None
+    alone = _ratings_and_covariates_alone(comparison) if diary.covariates.shape[1] else {}
+    obstacle = _obstacle(full, alone, loss)
+    best = None if obstacle else least_burdensome(protocols, lambda each: tallies[each].mean("auc"), loss)
     summary = {
         "format": FORMAT,
         "kind": "shortening",
@@ -78,7 +83,8 @@ def shortening_summary(work: Work, loss: float, without: tuple[str, ...]) -> dic
         "headline": {"pipeline": PIPELINE.name} | full,
         "allowed_loss": loss,
         "full": full,
-        "covariates_alone": covariates,
+        "alone": alone,
+        "obstacle": obstacle,
         "recommended": None,
         "without": None,
         "protocols": [
@@ -105,22 +111,30 @@ def _auc(tally: Tally) -> dict[str, float]:
     return tally.sample.share(tally.auc()).named("auc")
 
 
-def _against_covariates(comparison: Comparison) -> dict[str, float] | None:
-    """The AUC of the covariates alone, and the full diary's lead over it."""
+def _ratings_and_covariates_alone(comparison: Comparison) -> dict[str, dict[str, float]]:
     tally, baselines = Tally(comparison.study.sample), comparison.study.plan.all_pipelines[1:]
     for each in comparison.work.run("Covariates alone", comparison.rounds, baselines):
         if each.is_whole:
             tally.add(each.probability, each.predicted_case, each.folds)
-    return _auc(tally) | comparison.full.lead_over(tally).named("difference") if tally.repeats else None
+    ratings = {"ratings": _auc(comparison.tally_of(-1))}
+    return ratings | {"covariates": _auc(tally)} if tally.repeats else ratings
+
+
+def _obstacle(full: Mapping[str, float], alone: dict[str, dict[str, float]], loss: float) -> str | None:
+    """Why nothing can be recommended. Where covariates do the work, any item would do, and naming one misleads."""
+    if full["auc_low"] <= 0.5:
+        return "no signal"
+    if alone and alone["ratings"]["auc_low"] <= 0.5:
+        return "no signal in the ratings"
+    if "covariates" in alone and full["auc"] - alone["covariates"]["auc"] <= loss:
+        return "covariates suffice"
+    return None
 
 
 def _recommendation(comparison: Comparison, best: DiaryProtocol, loss: float) -> dict[str, Any]:
     study, protocols = comparison.study, comparison.protocols
     ranking = Trainer(study, np.arange(len(study.diary))).ranking(best.schedule)
-    in_folds = [
-        comparison.work.pieces.load(task)["items"][protocols.index(best)] for task in comparison.tasks
-    ]
-    chosen = Counter(item for items in in_folds for item in items)
+    shares = comparison.item_shares(best)
     is_shorter = best != protocols[-1]
     # The full protocol was fixed in advance, so its own score needs no correction.
     tally, choices = _nested_choice(comparison, loss) if is_shorter else (comparison.full, [])
@@ -136,11 +150,25 @@ def _recommendation(comparison: Comparison, best: DiaryProtocol, loss: float) ->
             "exceeds_loss": round(corrected["loss"], 12) > loss,
         },
         "item_ranking": [
-            {"rank": rank, "item": item, "share": chosen[item] / len(in_folds)}
-            for rank, item in enumerate(ranking, start=1)
+            {"rank": rank, "item": item, "share": shares[item]} for rank, item in enumerate(ranking, start=1)
         ],
+        "item_shares": _shares_by_count(comparison),
         "choices": choices,
     }
+
+
+def _shares_by_count(comparison: Comparison) -> list[dict[str, Any]]:
+    """With all beeps and days, how often each item was in the top 1, top 2 and so on; the most chosen first."""
+    *shorter, full = comparison.protocols
+    tops = {
+        f"top_{each.items}": comparison.item_shares(each)
+        for each in shorter
+        if each.schedule == full.schedule
+    }
+    items = sorted(
+        comparison.study.diary.items, key=lambda item: (-sum(top[item] for top in tops.values()), item)
+    )
+    return [{"item": item} | {name: top[item] for name, top in tops.items()} for item in items if tops]
 
 
 def _nested_choice(comparison: Comparison, loss: float) -> tuple[Tally, list[dict[str, Any]]]:

@@ -1,6 +1,7 @@
 """The tasks of a shortening: scoring every protocol on a fold, and choosing one without that fold."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,7 +66,7 @@ class Trainer:
 
 
 class ProtocolsTask(NamedTuple):
-    """Fit every protocol without one fold, and the full one without some items, and score that fold."""
+    """Score one fold under every protocol; then under the full one without some items, and without covariates."""
 
     repeat: int
     fold: int
@@ -85,10 +86,12 @@ class ProtocolsTask(NamedTuple):
         asked = [(each.schedule, trainer.items(each)) for each in protocols]
         if self.without:
             asked.append((protocols[-1].schedule, set(study.diary.items) - set(self.without)))
-        return {
-            "scores": [trainer.scores(schedule, items, held_out).tolist() for schedule, items in asked],
-            "items": [list(items) for _, items in asked],
-        }
+        scores = [trainer.scores(schedule, items, held_out) for schedule, items in asked]
+        if (diary := study.diary).covariates.shape[1]:
+            bare = Study(replace(diary, covariates=diary.covariates.iloc[:, :0]), study.plan)
+            trainer = Trainer(bare, trainer.training, trainer.place)
+            scores.append(trainer.scores(protocols[-1].schedule, diary.items, held_out))
+        return {"scores": [each.tolist() for each in scores], "items": [list(items) for _, items in asked]}
 
 
 class ChoiceTask(NamedTuple):
