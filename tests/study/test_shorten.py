@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import t
 
 import beepwise as bw
 from beepwise.api.studies import study_of
@@ -125,7 +126,8 @@ def test_recommends_the_planted_item(planted):
     assert summary["item_ranking"][0] == {"rank": 1, "item": "suspicious", "share": 1.0}
     assert summary["item_shares"][0] == {"item": "suspicious", "top_1": 1.0, "top_2": 1.0}
     assert summary["without"]["difference_high"] < -0.1
-    assert planted.headline["answers"] == board[board["loss"] <= 0.08]["answers"].min()
+    standard_error = (board["loss_high"] - board["loss"]) / t.ppf(0.975, planted.summary["people"] - 2)
+    assert planted.headline["answers"] == board[board["loss"] + standard_error <= 0.08]["answers"].min()
     assert planted.headline["auc"] == pytest.approx(summary["full"]["auc"] - planted.headline["loss"])
     assert sum(choice["share"] for choice in summary["choices"]) == pytest.approx(1)
     assert not planted.folder.private.exists()

@@ -12,6 +12,7 @@ from beepwise.diary.storage import fingerprint
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
 from beepwise.reporting.report import write_report
+from beepwise.reporting.shortening import write_shortening_report
 from beepwise.study.claim import claimed
 from beepwise.study.folder import Folder
 from beepwise.study.plan import Plan
@@ -113,7 +114,7 @@ def plan(name: str = "standard") -> str:
 def report(folder: str | Path) -> Results:
     """Build the report, figures and tables again from a results folder."""
     results = Results(folder)
-    write_report(results)
+    (write_shortening_report if results.summary["kind"] == "shortening" else write_report)(results)
     return results
 
 

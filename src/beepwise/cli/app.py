@@ -26,6 +26,8 @@ UNNAMED = Columns()
 
 
 def show(results: "bw.Results") -> None:
+    from beepwise.reporting.shortening import shortening_text
     from beepwise.reporting.terminal import summary_text
 
-    print(f"{summary_text(results.summary)}\n\nReport: {results.folder.report}")
+    text = shortening_text if results.summary["kind"] == "shortening" else summary_text
+    print(f"{text(results.summary)}\n\nReport: {results.folder.report}")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from cyclopts import CycloptsError
 
-from beepwise.cli import diaries, models, studies  # noqa: F401 - importing a module registers its commands
+from beepwise.cli import diaries, models, shorten, studies  # noqa: F401 - importing a module registers its commands
 from beepwise.cli.app import app
 from beepwise.errors import BeepwiseError, UnnamedColumns
 
@@ -20,7 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print(f"Error: {_message(error, arguments)}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
-        print("Stopped. A study carries on from here if you give the same command again.", file=sys.stderr)
+        resumes = " The study carries on from here if you give the same command again."
+        print("Stopped." + resumes * (arguments[0] in ("run", "demo")), file=sys.stderr)
         sys.exit(130)
 
 

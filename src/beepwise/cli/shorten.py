@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import beepwise as bw
-from beepwise.cli.app import UNNAMED, ColumnOptions, Jobs, Out, Quiet, app
+from beepwise.cli.app import UNNAMED, ColumnOptions, Jobs, Out, Quiet, app, show
 
 
 @app.command(sort_key=10)
@@ -29,8 +29,6 @@ def shorten(
         repeats: How often to repeat the cross-validation. Default: 3.
         seed: The same seed gives the same results. Default: 0.
     """
-    from beepwise.reporting.shortening import shortening_text
-
     results = bw.shorten(
         file,
         out=out,
@@ -42,4 +40,4 @@ def shorten(
         quiet=quiet,
         **vars(columns),
     )
-    print(f"{shortening_text(results.summary)}\n\nReport: {results.folder.report}")
+    show(results)

@@ -1,5 +1,6 @@
 """A table of numbers as the cells that a reader sees."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,7 +63,7 @@ def _all_whole(values: pd.Series) -> bool:
 def _cell(row: dict[Any, Any], name: str, decimals: int) -> Cell:
     value = row[name]
     if isinstance(value, str) or pd.isna(value):
-        return Cell(value if isinstance(value, str) else "")
+        return Cell(re.sub(r"(?<=\d) \(", "\N{NO-BREAK SPACE}(", value) if isinstance(value, str) else "")
     pattern = f"{'+' * (name in SIGNED)}z,.{decimals}f"
     if name in PERCENTAGES:
         pattern = ".0%" if name in ("compliance", "share") else ".1%"

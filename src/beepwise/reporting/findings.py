@@ -34,13 +34,13 @@ def _separation(summary: Summary) -> Finding:
         )
         evidence += ": these data do not show that the groups can be told apart."
     else:
-        degrees = [(0.9, "very well"), (0.8, "well"), (0.7, "moderately"), (0.0, "weakly")]
-        answer = "Yes, " + next(word for floor, word in degrees if round(top["auc"], 2) >= floor)
+        degrees = [(0.9, "Very well"), (0.8, "Well"), (0.7, "Moderately well"), (0.0, "Weakly")]
+        answer = next(word for floor, word in degrees if round(top["auc"], 2) >= floor)
         evidence += (
             f": in {top['auc']:.0%} of pairs of a case and a control, the case gets the higher score. "
             f"Sensitivity is {top['sensitivity']:.0%} and specificity {top['specificity']:.0%}."
         )
-    return Finding("Are cases and controls told apart?", answer, evidence)
+    return Finding("How well are cases and controls told apart?", answer, evidence)
 
 
 def _transfer(summary: Summary) -> Finding | None:

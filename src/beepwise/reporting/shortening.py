@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from textwrap import fill
 
 import pandas as pd
 
@@ -10,7 +9,7 @@ from beepwise.reporting.figures.burden import BURDENS, all_burdens, best_for_the
 from beepwise.reporting.findings import Finding, sample_sentence
 from beepwise.reporting.methods import data_sentences, references, software
 from beepwise.reporting.page import write_page
-from beepwise.reporting.terminal import WIDTH, bullets
+from beepwise.reporting.terminal import findings_text
 from beepwise.reporting.words import Summary, counted, interval, listed
 from beepwise.study.results import Results
 
@@ -46,13 +45,7 @@ def write_shortening_report(results: Results) -> None:
 
 
 def shortening_text(summary: Summary) -> str:
-    parts = ["These data are simulated. " * summary["simulated"] + sample_sentence(summary)]
-    for finding in _findings(summary):
-        evidence = fill(finding.evidence, WIDTH, initial_indent="  ", subsequent_indent="  ")
-        parts.append(f"{finding.question} {finding.answer}.\n{evidence}")
-    if warnings := list(_cautions(summary)):
-        parts.append(f"Cautions\n{bullets(warnings)}")
-    return "\n\n".join(parts)
+    return findings_text(summary, list(_findings(summary)), list(_cautions(summary)))
 
 
 def _quoted(items: list[str]) -> str:
@@ -88,7 +81,7 @@ def _shortest(summary: Summary) -> tuple[str, str]:
             f"{whole} {_obstacle(summary)}, so no protocol and no item is recommended.",
         )
     if not best["is_shorter"]:
-        reason = f"No shorter protocol that was tried stays within {summary['allowed_loss']:g} of it."
+        reason = f"No shorter protocol that was tried stays safely within {summary['allowed_loss']:g} of it."
         return "The full one", f"{whole} {reason if full['answers'] > 1 else 'It cannot be shorter.'}"
     items = _quoted(best["items"]) if top["items"] < full["items"] else "every item"
     beeps = "every beep"
@@ -180,7 +173,8 @@ def _methods(summary: Summary) -> str:
     ]
     if best and best["is_shorter"]:
         sentences.append(
-            f"We chose the protocol with the fewest answers whose AUC was within {summary['allowed_loss']:g} of "
+            f"We chose the protocol with the fewest answers whose AUC, less one standard error of the "
+            f"paired difference, was within {summary['allowed_loss']:g} of "
             "the full diary's, and named its items from the ranking on everyone. Its reported AUC and loss come "
             "from repeating that whole choice by cross-validation inside each outer training fold."
         )

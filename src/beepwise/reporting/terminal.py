@@ -4,18 +4,22 @@ from collections.abc import Iterable
 from textwrap import fill
 
 from beepwise.reporting.cautions import cautions
-from beepwise.reporting.findings import findings, sample_sentence
+from beepwise.reporting.findings import Finding, findings, sample_sentence
 from beepwise.reporting.words import Summary
 
 WIDTH = 100
 
 
 def summary_text(summary: Summary) -> str:
-    parts = ["These data are simulated. " * summary["simulated"] + sample_sentence(summary)]
-    for finding in findings(summary):
+    return findings_text(summary, findings(summary), cautions(summary))
+
+
+def findings_text(summary: Summary, found: list[Finding], warnings: list[str]) -> str:
+    parts = [fill("These data are simulated. " * summary["simulated"] + sample_sentence(summary), WIDTH)]
+    for finding in found:
         evidence = fill(finding.evidence, WIDTH, initial_indent="  ", subsequent_indent="  ")
         parts.append(f"{finding.question} {finding.answer}.\n{evidence}")
-    if warnings := cautions(summary):
+    if warnings:
         parts.append(f"Cautions\n{bullets(warnings)}")
     return "\n\n".join(parts)
 

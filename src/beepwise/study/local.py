@@ -49,8 +49,8 @@ def local_executor(study: Study, jobs: int) -> Iterator[Executor]:
 def _explain(error: BaseException) -> Exception:
     if isinstance(error, BrokenProcessPool):
         return WorkerError(
-            "A worker process died, perhaps for lack of memory. Finished work is saved: "
-            "give the same command again, with fewer --jobs."
+            "A worker process died, perhaps for lack of memory. "
+            "Give the same command again with fewer --jobs; `run` carries on where it was."
         )
     return WorkerError(f"A worker could not run its task: {error!r}. With --jobs 1 you will see why.")
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from beepwise.arrays import Ints
 from beepwise.diary.diary import Diary
+from beepwise.validation.tally import Tally
 
 
 class Schedule(NamedTuple):
@@ -52,11 +53,19 @@ def _ladder(most: int, extra_steps: int) -> list[int]:
 
 
 def least_burdensome(
-    protocols: Sequence[DiaryProtocol], auc: Callable[[DiaryProtocol], float], loss: float
+    protocols: Sequence[DiaryProtocol], tally: Callable[[DiaryProtocol], Tally], loss: float
 ) -> DiaryProtocol:
-    """The first protocol within `loss` of the last. Later ones are never scored."""
-    full = auc(protocols[-1])
-    return next((each for each in protocols[:-1] if round(full - auc(each), 12) <= loss), protocols[-1])
+    """The first protocol within `loss` of the last, with a standard error to spare. Later ones are never scored.
+
+    Without that margin, the first of many to pass is nearly always one that was lucky.
+    """
+    full = tally(protocols[-1])
+
+    def passes(protocol: DiaryProtocol) -> bool:
+        lost = full.lead_over(tally(protocol))
+        return round(lost.value + (lost.high - lost.value) / full.sample.quantile, 12) <= loss
+
+    return next(filter(passes, protocols[:-1]), protocols[-1])
 
 
 def kept_beeps(beeps_per_day: int, count: int) -> Ints:

@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from beepwise.diary.audit import audit
-from beepwise.study.folder import FORMAT
 from beepwise.study.shortening.protocols import DiaryProtocol, kept_beeps, least_burdensome, protocols_for
 from beepwise.study.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
 from beepwise.study.study import Round
-from beepwise.study.versions import versions
+from beepwise.study.summary import summary_of_sample
 from beepwise.study.work import Work
 from beepwise.validation.tally import Tally
 
@@ -72,14 +70,8 @@ def shortening_summary(work: Work, loss: float, without: tuple[str, ...]) -> dic
     full = protocols[-1].described() | _auc(comparison.full)
     alone = _ratings_and_covariates_alone(comparison) if diary.covariates.shape[1] else {}
     obstacle = _obstacle(full, alone, loss)
-    best = None if obstacle else least_burdensome(protocols, lambda each: tallies[each].mean("auc"), loss)
-    summary = {
-        "format": FORMAT,
-        "kind": "shortening",
-        "simulated": diary.simulated,
-        "people": len(diary),
-        "cases": int(study.is_case.sum()),
-        "controls": int((~study.is_case).sum()),
+    best = None if obstacle else least_burdensome(protocols, tallies.__getitem__, loss)
+    summary = summary_of_sample("shortening", diary) | {
         "headline": {"pipeline": PIPELINE.name} | full,
         "allowed_loss": loss,
         "full": full,
@@ -91,14 +83,8 @@ def shortening_summary(work: Work, loss: float, without: tuple[str, ...]) -> dic
             each.described() | comparison.figures(tallies[each]) | {"recommended": each == best}
             for each in protocols
         ],
-        "labels": diary.labels,
-        "items": diary.items,
-        "covariates": list(diary.covariates),
-        "audit": audit(diary),
         "plan": study.plan.model_dump(),
-        "by_family": study.family is not None,
         "several_sites": study.site is not None,
-        "versions": versions(),
     }
     if without:
         rest = comparison.tally_of(len(protocols))

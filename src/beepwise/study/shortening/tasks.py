@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from beepwise.arrays import Floats, Ints
-from beepwise.learners.auc import mean_fold_auc
 from beepwise.measures.covariates import covariate_table
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.shortening.protocols import (
@@ -21,6 +20,8 @@ from beepwise.study.shortening.ranking import rank_items
 from beepwise.study.study import Round, Study
 from beepwise.study.task import FoldTask
 from beepwise.study.tree import Tree
+from beepwise.validation.intervals import Sample
+from beepwise.validation.tally import Tally
 
 PIPELINE = Pipeline.parse("default")
 
@@ -115,11 +116,15 @@ class ChoiceTask(NamedTuple):
         trainers = [Trainer.without_fold(study, round, fold) for fold in range(folds.max() + 1)]
         inside = folds >= 0
 
-        def auc(protocol: DiaryProtocol) -> float:
+        sample = Sample(is_case[inside], None if study.family is None else study.family[inside])
+
+        def tally(protocol: DiaryProtocol) -> Tally:
             scores = np.empty(len(folds))
             for trainer, held_out in trainers:
                 scores[held_out] = trainer.scores(protocol.schedule, trainer.items(protocol), held_out)
-            return float(mean_fold_auc(scores[None, inside], is_case[inside], folds[inside])[0])
+            found = Tally(sample)
+            found.add(scores[inside], scores[inside] >= 0.5, folds[inside])
+            return found
 
         protocols = protocols_for(study.diary)
-        return {"protocol": protocols.index(least_burdensome(protocols, auc, self.loss))}
+        return {"protocol": protocols.index(least_burdensome(protocols, tally, self.loss))}
