@@ -1,6 +1,7 @@
 """Names for array types, and the one way in which loops are compiled."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -13,10 +14,23 @@ Bools = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+_kernels: list[Any] = []
+
+
 def compiled(**options: Any) -> Callable[[Function], Function]:
-    """`numba.njit`, cached on disk and without the GIL, keeping the function's type."""
+    """`numba.njit`, cached on disk and without the GIL, keeping the function's type.
+
+    Where the package's folder is read-only, Numba caches in the user's own cache folder.
+    """
     import numba
 
-    return cast(
-        "Callable[[Function], Function]", numba.njit(cache=True, nogil=True, error_model="numpy", **options)
-    )
+    def compile(function: Function) -> Function:
+        _kernels.append(numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+        return cast("Function", _kernels[-1])
+
+    return compile
+
+
+def nothing_is_compiled_yet() -> bool:
+    folders = {Path(kernel.stats.cache_path) for kernel in _kernels if hasattr(kernel, "stats")}
+    return not any(any(folder.glob("*.nbi")) for folder in folders)

@@ -120,4 +120,6 @@ def report(folder: str | Path) -> Results:
 
 def demo(*, out: str | Path = "beepwise-demo", jobs: int | None = None, quiet: bool = False) -> Results:
     """Run a study on a simulated diary of 472 people."""
+    with shown_progress(quiet) as progress:
+        progress.say("Simulating the diaries of 472 people, then running the standard plan on them.")
     return run(read(simulate(), covariates=["age", "sex"]), out=out, jobs=jobs, quiet=quiet)

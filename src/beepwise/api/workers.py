@@ -7,6 +7,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from beepwise.arrays import nothing_is_compiled_yet
 from beepwise.errors import PlanError
 from beepwise.study.executor import Executor
 from beepwise.study.local import local_executor, usable_jobs
@@ -19,6 +20,8 @@ from beepwise.study.study import Study
 def executor_for(study: Study, jobs: int | None, scheduler: Any, progress: Progress) -> Iterator[Executor]:
     """This process keeps to one thread meanwhile, as each worker does."""
     if scheduler is None:
+        if nothing_is_compiled_yet():
+            progress.say("First use: compiling the numerical code for this machine. That takes some seconds, once.")
         fitting = jobs_that_fit(study, cores := usable_jobs(jobs))
         if fitting < cores:
             progress.say(f"Memory allows {fitting} of the {cores} cores to be used.")

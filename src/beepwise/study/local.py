@@ -1,5 +1,6 @@
 """This machine's cores as an executor. Workers talk over pipes, so no port is opened."""
 
+import gc
 import os
 import signal
 import threading
@@ -58,6 +59,7 @@ def _explain(error: BaseException) -> Exception:
 def _start_worker(study: Study, parent: int) -> None:
     global _study
     _study = study
+    gc.freeze()  # What the imports made need never be looked at again.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends its workers.
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
