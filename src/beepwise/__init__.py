@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from beepwise.api.models import export as export
     from beepwise.api.models import predict as predict
     from beepwise.api.models import validate as validate
+    from beepwise.api.monitor import monitor as monitor
     from beepwise.api.shorten import shorten as shorten
     from beepwise.api.studies import demo as demo
     from beepwise.api.studies import plan as plan
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.diaries": ("aggregate", "check", "read", "simulate"),
     "api.models": ("export", "predict", "validate"),
+    "api.monitor": ("monitor",),
     "api.shorten": ("shorten",),
     "model.file": ("load_model",),
     "model.model": ("Model",),

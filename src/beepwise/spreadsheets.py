@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 from beepwise.files import replacing
 
@@ -18,6 +20,28 @@ def write_csv(table: pd.DataFrame, path: Path, *, private: bool = False) -> None
         safe[name] = safe[name].map({value: _as_text(value) for value in safe[name].dropna().unique()})
     with replacing(path, private=private) as draft:
         safe.to_csv(draft, index=False, lineterminator="\n", encoding="utf-8")
+
+
+def write_long_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write a private table of millions of rows: as safe as `write_csv`, and many times faster."""
+    columns, needs_quotes = {}, False
+    for name, column in table.items():
+        if pd.api.types.is_numeric_dtype(column):
+            columns[str(name)] = pa.array(column, from_pandas=True)
+            continue
+        coded = column.astype("category").cat
+        texts = [_as_text(str(level)) for level in coded.categories]
+        needs_quotes |= any(mark in text for text in texts for mark in ',"\r\n')
+        codes = coded.codes.to_numpy()
+        columns[str(name)] = pa.DictionaryArray.from_arrays(
+            codes, pa.array(texts, pa.string()), mask=codes < 0
+        )
+    options = pyarrow.csv.WriteOptions(
+        include_header=False, batch_size=16_384, quoting_style="needed" if needs_quotes else "none"
+    )
+    with replacing(path, private=True) as draft, draft.open("wb") as file:
+        file.write(table.head(0).rename(columns=_as_text).to_csv(index=False, lineterminator="\n").encode())
+        pyarrow.csv.write_csv(pa.table(columns), file, options)
 
 
 def _as_text(value: Any) -> Any:

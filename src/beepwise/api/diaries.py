@@ -10,6 +10,7 @@ from beepwise.diary.columns import Columns
 from beepwise.diary.concerns import unvarying_people
 from beepwise.diary.diary import Diary
 from beepwise.diary.read import read_diary
+from beepwise.diary.sensor_simulator import simulate_sensors
 from beepwise.diary.simulator import Signal, simulate_diary
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
@@ -71,16 +72,25 @@ def simulate(
     file: str | Path | None = None,
     *,
     people: int = 472,
-    days: int = 6,
+    days: int | None = None,
     beeps: int = 10,
     sites: int = 1,
     effect: float = 1.0,
     signal: Signal = "both",
     seed: int = 0,
+    sensors: bool = False,
 ) -> pd.DataFrame:
-    """A simulated diary with one row a beep. With `file`, also written as CSV."""
+    """A simulated diary with one row a beep, over 6 days by default. With `file`, also written as CSV.
+
+    With `sensors`, daily sensor data and ratings for `monitor`, over 120 days by default, with planted shifts.
+    """
     path = None if file is None else new_file(file)
-    table = simulate_diary(people, days, beeps, sites, effect, signal, seed)
+    if not sensors:
+        table = simulate_diary(people, 6 if days is None else days, beeps, sites, effect, signal, seed)
+    elif (beeps, sites, signal) == (10, 1, "both"):
+        table = simulate_sensors(people, 120 if days is None else days, effect, seed)
+    else:
+        raise PlanError("--sensors gives one row a day and no groups. Drop --beeps, --sites and --signal.")
     if path:
         write_csv(table.convert_dtypes(), path)
     return table

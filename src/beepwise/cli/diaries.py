@@ -13,27 +13,37 @@ def simulate(
     /,
     *,
     people: int = 472,
-    days: int = 6,
+    days: int | None = None,
     beeps: int = 10,
     sites: int = 1,
     effect: float = 1.0,
     signal: Literal["both", "level", "dynamics"] = "both",
     seed: int = 0,
+    sensors: bool = False,
 ) -> None:
     """Write a simulated diary.
 
     Args:
         file: The CSV file to write.
         people: How many people.
-        days: Days in each diary.
+        days: Days in each diary. Default: 6, or 120 with --sensors.
         beeps: Beeps a day.
         sites: How many sites.
         effect: The size of the group difference; 0 is none and 1 is moderate.
         signal: Whether the groups differ in their ratings, in the order of them, or in both.
         seed: The same seed gives the same diary.
+        sensors: Write daily sensor data for monitor instead, with planted shifts of 1.5 SD times --effect.
     """
     bw.simulate(
-        file, people=people, days=days, beeps=beeps, sites=sites, effect=effect, signal=signal, seed=seed
+        file,
+        people=people,
+        days=days,
+        beeps=beeps,
+        sites=sites,
+        effect=effect,
+        signal=signal,
+        seed=seed,
+        sensors=sensors,
     )
     print(f"Wrote a simulated diary of {people} people to {file}")
 

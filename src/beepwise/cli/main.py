@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from cyclopts import CycloptsError
 
-from beepwise.cli import diaries, models, shorten, studies  # noqa: F401 - importing a module registers its commands
+from beepwise.cli import diaries, models, monitor, shorten, studies  # noqa: F401 - registers their commands
 from beepwise.cli.app import app
 from beepwise.errors import BeepwiseError, UnnamedColumns
 

@@ -1,0 +1,57 @@
+"""Judging bursts with an exported model: each burst's answers are scored as a diary of their own."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from beepwise.arrays import Ints
+from beepwise.model.model import Model
+from beepwise.model.reading import diary_for
+from beepwise.model.scoring import score
+from beepwise.monitoring.daily import Daily
+from beepwise.monitoring.routine import CONFIRMED, NOT_CONFIRMED, NOT_JUDGED
+
+
+@dataclass(frozen=True)
+class ModelJudge:
+    model: Model
+    names: dict[str, Any]
+    """The `items` and `covariates` options, which match the file's names to the model's."""
+
+    def judge(self, daily: Daily, alarms: Ints, burst_days: int) -> pd.DataFrame:
+        """The `verdict`, `probability` and `note` of the bursts that follow these rows, indexed by them."""
+        judged = pd.DataFrame({"verdict": NOT_JUDGED, "probability": np.nan, "note": ""}, index=alarms)
+        diary, columns = daily.diary, [daily.diary.items.index(item) for item in daily.items]
+        firsts, ends = (np.searchsorted(daily.row_of_beep, alarms + days + 1) for days in (0, burst_days))
+        burst = np.arange(len(alarms)).repeat(ends - firsts)
+        beeps = np.arange(len(burst)) - np.searchsorted(burst, burst) + firsts[burst]
+        answered = ~np.isnan(diary.ratings[beeps][:, columns]).all(axis=1)
+        if not answered.any():
+            return judged
+        beeps = beeps[answered]
+        bursts, opens, burst = np.unique(burst[answered], return_index=True, return_inverse=True)
+        answers = replace(
+            diary,
+            people=pd.DataFrame({"person": alarms[bursts].astype(str)}),
+            covariates=diary.covariates.iloc[diary.person[beeps[opens]]].reset_index(drop=True),
+            items=daily.items,
+            person=burst,
+            day=diary.day[beeps] - diary.day[beeps[opens]][burst] + 1,
+            beep=diary.beep[beeps],
+            ratings=diary.ratings[beeps][:, columns],
+            days=None,
+            min_beeps=None,
+        )
+        answers = diary_for(self.model.description, answers, self.names, needs_outcome=False)
+        scores, rows = score(self.model, answers), answers.people["person"].to_numpy(dtype=np.int64)
+        judged.loc[rows, "probability"] = scores.probability
+        judged.loc[rows, "verdict"] = np.select(
+            [np.isnan(scores.probability), scores.probability >= self.model.description.cutoff],
+            [NOT_JUDGED, CONFIRMED],
+            NOT_CONFIRMED,
+        )
+        for whom, remark in scores.reasons + scores.notes:
+            judged.loc[rows[whom], "note"] += f"; {remark}"
+        return judged.assign(note=judged["note"].str.removeprefix("; "))
