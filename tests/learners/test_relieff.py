@@ -132,3 +132,24 @@ def test_is_a_scikit_learn_estimator():
 def test_walks_longer_than_a_byte_can_count():
     values, _ = likert(400, 0)
     assert_matches_plain(values, np.arange(400) == values.sum(axis=1).argmax(), permutations=40)
+
+
+@pytest.mark.parametrize("cases", [4, 45])
+@pytest.mark.parametrize("columns", [16, 17, 128, 129, 300])
+def test_any_number_of_columns(columns, cases):
+    values = np.hstack([likert(100, cases, seed)[0] for seed in range(34)])
+    assert_matches_plain(values[:, :columns], likert(100, cases)[1])
+
+
+@pytest.mark.parametrize(("cases", "neighbours"), [(150, 10), (150, 140), (3, 10), (3, 250)])
+def test_the_largest_sums_do_not_overflow(cases, neighbours):
+    # With one shuffle in the batch equal to a column, every miss differs by 1 and no hit does.
+    labels = np.arange(300) >= 300 - cases
+    values = next(shuffled_labels(labels, 203, 3))[:, :3]
+    assert_matches_plain(values.astype(float), labels, neighbours=neighbours)
+
+
+@pytest.mark.parametrize("ramp", [True, False])
+def test_coarse_rounding_changes_nothing(monkeypatch, ramp):
+    monkeypatch.setattr(relieff, "INT32_MAX", 10_000)
+    assert_matches_plain(*likert(85, 30), ramp=ramp)

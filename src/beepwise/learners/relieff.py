@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import bdtr
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners._kernels import relieff as kernel
@@ -13,16 +12,15 @@ from beepwise.learners.selector import SupervisedSelector, count, proportion
 
 RAMP_START, RAMP_WIDTH = 0.04, 0.06
 TIE = 1e-11  # scores this close are equal
-# A float32 score this close to the true labelling's is computed again in float64. Rounding errors
-# average out over anchors, so the absolute part is divided by the root of their number.
-ABSOLUTE_DOUBT, RELATIVE_DOUBT = 1e-5, 2e-5
+FLOAT_NOISE = 1e-13  # allowance for a score's float64 rounding
 
 # These set speed and memory, never the result.
 DISTANCES_AT_ONCE = 2**21
 PERMUTATIONS_AT_ONCE = 2048
-PAIRS_AT_ONCE = 256
-DENSE_SHARE = 0.07  # a matrix product pays where at least this share of labellings takes a neighbour
-INT8_MAX = 127
+LEGS_AT_ONCE = 64
+# Every number up to 16 divides this, so differences on a rating scale are whole numbers of such parts.
+COMMON_DENOMINATOR = 720_720
+INT8_MAX, INT32_MAX = 2**7 - 1, 2**31 - 1
 
 
 class ReliefF(SupervisedSelector):
@@ -107,19 +105,16 @@ class _Scorer:
 
     def __init__(self, values: Floats, labels: Bools, neighbours: int, ramp: bool) -> None:
         spread = np.ptp(values, axis=0)
-        self.varies = spread > 0
         width, self.dead_zone = (RAMP_WIDTH, RAMP_START / RAMP_WIDTH) if ramp else (1.0, 0.0)
-        self.scaled = (values - values.min(axis=0)) / np.where(self.varies, spread, 1) / width
+        self.scaled = (values - values.min(axis=0)) / np.where(spread > 0, spread, 1) / width
         self.order = _nearest_first(self.scaled, self.dead_zone)
 
         sizes = np.bincount(labels)
         quota = np.minimum(np.column_stack([sizes - 1, sizes[::-1]]), min(neighbours, len(labels)))
         self.quota = quota.astype(np.int8 if quota.max() <= INT8_MAX else np.int32)
-        # Scaled so that full quotas weigh exactly -1 and 1, which float32 holds without error.
+        # Scaled so that full quotas weigh exactly -1 and 1.
         self.weight = quota.max() * np.array([-1, 1]) / np.maximum(quota, 1)
         self.divisor = int(quota.max()) * len(labels)
-        self.head = _head_length(sizes, int(quota.max()))
-        self.pairs = kernel.head_pairs(self.order, self.head)
 
     def exact(self, labels: Bools | Ints, wanted: Bools) -> Floats:
         """Float64 scores for each row of `labels`, in the columns that its row of `wanted` marks."""
@@ -130,35 +125,57 @@ class _Scorer:
         return totals / self.divisor
 
     def count_as_high(self, labellings: Ints, scores: Floats) -> Ints:
-        """By column, how many labellings reach `scores`."""
-        reach, tail = kernel.walk(
-            self.scaled, self.dead_zone, self.order, labellings, self.quota, self.weight, self.head
-        )
-        head = self._head_totals(labellings, reach)
-        lead = head + tail - scores * self.divisor
-        as_high = lead >= 0
-        doubt = RELATIVE_DOUBT * np.abs(head) + ABSOLUTE_DOUBT * self.divisor / np.sqrt(len(labellings))
-        doubtful = (np.abs(lead) < doubt) & self.varies
+        """By column, how many labellings reach `scores`. Where rounding could decide, float64 does."""
+        rounded, error = self._rounded(labellings)
+        lowest = scores - TIE
+        as_high = rounded >= lowest + error
+        doubtful = (rounded >= lowest - error) & ~as_high
         again = np.flatnonzero(doubtful.any(axis=1))
-        wanted = np.ascontiguousarray(doubtful[again])
-        exact = self.exact(labellings.T[again], wanted)
-        as_high[again] = np.where(wanted, exact >= scores - TIE, as_high[again])
+        wanted = doubtful[again]
+        as_high[again] |= wanted & (self.exact(labellings.T[again], wanted) >= lowest)
         return np.asarray(as_high.sum(axis=0))
 
-    def _head_totals(self, labellings: Ints, reach: Ints) -> Floats:
-        """The weighted differences from the nearest neighbours, by permutation and column."""
-        permutations, columns = labellings.shape[1], self.scaled.shape[1]
-        weight = self.weight.astype(np.float32)
-        weights = np.empty((PAIRS_AT_ONCE, permutations), dtype=np.float32)
-        differences = np.empty((PAIRS_AT_ONCE, columns), dtype=np.float32)
-        totals = np.zeros((columns, permutations), dtype=np.float32)
-        for start in range(0, len(self.pairs), PAIRS_AT_ONCE):
-            pairs = self.pairs[start : start + PAIRS_AT_ONCE]
-            kernel.fill_block(
-                self.scaled, self.dead_zone, pairs, labellings, reach, weight, weights, differences
+    def _rounded(self, labellings: Ints) -> tuple[Floats, Floats]:
+        """Fixed-point scores by permutation and column, and a bound on each column's error."""
+        (rows, columns), permutations = self.scaled.shape, labellings.shape[1]
+        room = LEGS_AT_ONCE + rows // kernel.LEG_PLACES  # the last anchor's walk is always finished
+        parts = self._parts(room)
+        by_class = bool((self.weight[0] != self.weight[1]).any())
+        weight = parts * self.weight[: 1 + by_class]
+        legs = np.empty((room, 4), dtype=np.int64)
+        codes = np.empty((room, kernel.LEG_GROUPS, permutations), dtype=np.uint8)
+        takers = np.empty((room, permutations), dtype=np.uint16)
+        table = kernel.tile_rows(kernel.LEG_GROUPS * kernel.GROUP_ROWS, columns)
+        sums = kernel.tile_rows(permutations, columns)
+        totals, rounding = np.zeros((permutations, columns)), np.zeros(columns)
+        anchor = 0
+        while anchor < rows:
+            anchor, found = kernel.walk(
+                self.order, labellings, self.quota, by_class, anchor, LEGS_AT_ONCE, legs, codes, takers
             )
-            totals += differences[: len(pairs)].T @ weights[: len(pairs)]
-        return totals.T
+            kernel.add_legs(
+                self.scaled,
+                self.dead_zone,
+                self.order,
+                weight,
+                legs[:found],
+                codes,
+                takers,
+                table,
+                sums,
+                totals,
+                rounding,
+            )
+        totals /= parts * self.divisor
+        # Each anchor has at most two full quotas of terms, and the divisor counts one.
+        return totals, 2 * rounding / parts + FLOAT_NOISE
+
+    def _parts(self, legs: int) -> int:
+        """Into how many parts a difference of 1 can be cut before one batch of legs overflows int32."""
+        by_anchors = LEGS_AT_ONCE * int(self.quota.max())
+        by_places = legs * kernel.LEG_PLACES * np.abs(self.weight).max()
+        parts = int(INT32_MAX / min(by_anchors, by_places)) - 1  # a term may be rounded up
+        return parts - parts % COMMON_DENOMINATOR or parts
 
 
 def _nearest_first(scaled: Floats, dead_zone: float) -> Ints:
@@ -174,11 +191,3 @@ def _nearest_first(scaled: Floats, dead_zone: float) -> Ints:
         keys.sort()
         order[start : start + step] = keys[:, 1:] & (2**shift - 1)
     return order
-
-
-def _head_length(sizes: Ints, neighbours: int) -> int:
-    """How far down an anchor's list enough labellings still take a neighbour for a dense product to pay."""
-    places = np.arange(min(int(sizes.sum()) - 1, INT8_MAX))
-    shares = sizes[:, None] / sizes.sum()
-    taking = (shares * bdtr(np.minimum(neighbours - 1, places), places, shares)).sum(axis=0)
-    return int(np.count_nonzero(taking >= DENSE_SHARE))

@@ -3,15 +3,35 @@
 `scaled` holds the columns in units of the ramp's width, and `dead_zone` is where the ramp starts.
 `order[anchor]` lists the other rows, nearest first. `labellings` is rows x permutations, of 0 and 1.
 `quota` and `weight` are indexed by [the anchor's class, 0 for hits or 1 for misses].
+
+Shuffles are scored by table lookup. What a labelling does with a *group* of consecutive neighbours is a
+*code*, with one ternary digit each: 0 passed over, 1 taken as a hit, 2 taken as a miss. The weighted
+differences are summed once for every code, so a labelling adds one table row for a whole group. A *leg*
+is the run of groups whose rows are added in one step.
 """
 
+from functools import reduce
+from math import ceil
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from beepwise.arrays import Bools, Floats, Ints, compiled
 
 # Distances are held in whole units of 2 ** -32; those within about 1e-9 of each other are tied.
 DISTANCE_UNITS = 2.0**32
 TIED_UNITS = 4
+
+GROUP_PLACES, LEG_GROUPS = 4, 8
+LEG_PLACES = GROUP_PLACES * LEG_GROUPS
+CODES = 3**GROUP_PLACES
+GROUP_ROWS = 2 * CODES  # a set of codes for each class of anchor; they must fit in a byte
+WIDEST_TILE = 128  # columns at once, so that the table and the sums stay in cache
+LANES = 16  # int32s in a cache line
 
 
 @compiled(inline="always")
@@ -103,112 +123,166 @@ def exact_totals(
 
 @compiled()
 def walk(
-    scaled: Floats, dead_zone: float, order: Ints, labellings: Ints, quota: Ints, weight: Floats, head: int
-) -> tuple[Ints, Floats]:
-    """Walk each anchor's list under all labellings at once.
+    order: Ints,
+    labellings: Ints,
+    quota: Ints,
+    by_class: bool,
+    anchor: int,
+    enough: int,
+    legs: Ints,
+    codes: Ints,
+    takers: Ints,
+) -> tuple[int, int]:
+    """Walk the lists from `anchor` on, under all labellings at once, until `enough` legs are written.
 
-    Returns the reach, [anchor, hit or miss, permutation]: how many of the first `head` places were passed
-    while still looking. And, by permutation and column, the weighted differences found beyond them.
+    Each leg gets its row of `legs` (anchor, first place, groups, takers), its `codes` by group and
+    permutation, and its `takers`: the permutations that took anything. With `by_class`, the anchor's class
+    is each code's leading digit. Returns the next anchor and the number of legs.
     """
-    rows, columns = scaled.shape
-    permutations = labellings.shape[1]
-    reach = np.zeros((rows, 2, permutations), dtype=np.int8)
-    totals = np.zeros((permutations, columns))
+    rows, permutations = labellings.shape
     hits = np.empty(permutations, dtype=quota.dtype)
     misses = np.empty(permutations, dtype=quota.dtype)
-    words = np.zeros((permutations + 7) // 8, dtype=np.uint64)
-    taken = words.view(np.int8)  # few are set, so they are scanned eight at a time
-    busy = np.empty(len(words) + 1, dtype=np.int64)
-    takers = np.empty(len(taken) + 1, dtype=np.uint32)
-    differences = np.empty(columns)
+    took = np.empty(permutations, dtype=np.uint8)
     hits_0, misses_0, hits_1, misses_1 = quota[0, 0], quota[0, 1], quota[1, 0], quota[1, 1]
-    for anchor in range(rows):
-        own, hit_reach, miss_reach = labellings[anchor], reach[anchor, 0], reach[anchor, 1]
+    leg = 0
+    while anchor < rows and leg < enough:
+        own = labellings[anchor]
         for each in range(permutations):
             hits[each] = hits_1 if own[each] else hits_0
             misses[each] = misses_1 if own[each] else misses_0
-        for place in range(head):
-            other = labellings[order[anchor, place]]
+        start, walking = 0, True
+        while walking:
             for each in range(permutations):
-                miss, wants_hit, wants_miss = own[each] != other[each], hits[each] > 0, misses[each] > 0
-                hit_reach[each] += wants_hit
-                miss_reach[each] += wants_miss
-                hits[each] -= wants_hit & (not miss)
-                misses[each] -= wants_miss & miss
-        for place in range(head, rows - 1):
-            row = order[anchor, place]
-            other = labellings[row]
-            walking = False
+                took[each] = 0
+            groups = 0
+            for group in range(LEG_GROUPS):
+                code = codes[leg, group]
+                for each in range(permutations):
+                    code[each] = own[each] & by_class & walking
+                if not walking:
+                    continue
+                for step in range(GROUP_PLACES):
+                    other = labellings[_neighbour(order, anchor, start + group * GROUP_PLACES + step)]
+                    for each in range(permutations):
+                        miss = own[each] != other[each]
+                        takes_hit, takes_miss = (hits[each] > 0) & (not miss), (misses[each] > 0) & miss
+                        hits[each] -= takes_hit
+                        misses[each] -= takes_miss
+                        code[each] = 3 * code[each] + takes_hit + 2 * takes_miss
+                        took[each] |= takes_hit | takes_miss
+                groups += 1
+                walking = False
+                for each in range(permutations):
+                    walking |= (hits[each] > 0) | (misses[each] > 0)
+            found = np.uint64(0)
             for each in range(permutations):
-                miss, wants_hit, wants_miss = own[each] != other[each], hits[each] > 0, misses[each] > 0
-                takes_hit, takes_miss = wants_hit & (not miss), wants_miss & miss
-                hits[each] -= takes_hit
-                misses[each] -= takes_miss
-                taken[each] = takes_hit | takes_miss
-                walking |= wants_hit | wants_miss
-            if not walking:
-                break
-            busy_words = found = 0
-            for word in range(len(words)):
-                busy[busy_words] = word
-                busy_words += words[word] != 0
-            for word in busy[:busy_words]:
-                for byte in range(8):
-                    takers[found] = 8 * word + byte
-                    found += taken[8 * word + byte]
-            for column in range(columns):
-                differences[column] = _difference(scaled[anchor, column], scaled[row, column], dead_zone)
-            for taker in takers[:found]:
-                factor = weight[own[taker], own[taker] ^ other[taker]]
-                for column in range(columns):
-                    totals[taker, column] += factor * differences[column]
-    return reach, totals
+                takers[leg, found] = each
+                found += took[each]
+            legs[leg, 0], legs[leg, 1], legs[leg, 2], legs[leg, 3] = anchor, start, groups, found
+            leg += 1
+            start += LEG_PLACES
+        anchor += 1
+    return anchor, leg
+
+
+@compiled(inline="always")
+def _neighbour(order: Ints, anchor: int, place: int) -> Any:
+    """A group may overhang the end of the list, where nothing is taken any more."""
+    return order[anchor, min(place, order.shape[1] - 1)]
+
+
+@intrinsic
+def _add_rows(_: Any, target: Any, row: Any, start: Any, table: Any, picks: Any) -> Any:
+    """`target[row] = target[start] + table[picks].sum(axis=0)`, on arrays from `tile_rows`.
+
+    Stated as LLVM vectors, which compile for any CPU: a plain loop this short spends its time checking
+    whether the arrays overlap.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        line = ir.VectorType(ir.IntType(32), LANES).as_pointer()
+        target, table = (
+            context.make_array(signature.args[at])(context, builder, arguments[at]) for at in (0, 3)
+        )
+        width = builder.extract_value(target.shape, 1)
+
+        def lines(array: Any, row: Any) -> Any:
+            return builder.bitcast(builder.gep(array.data, [builder.mul(row, width)]), line)
+
+        result, first = lines(target, arguments[1]), lines(target, arguments[2])
+        others = [lines(table, pick) for pick in cgutils.unpack_tuple(builder, arguments[4])]
+        with cgutils.for_range(builder, builder.udiv(width, width.type(LANES))) as loop:
+            terms = [builder.load(builder.gep(row, [loop.index]), align=4) for row in (first, *others)]
+            builder.store(reduce(builder.add, terms), builder.gep(result, [loop.index]), align=4)
+
+    return types.void(target, types.intp, types.intp, table, types.UniTuple(types.intp, len(picks))), generate
+
+
+def tile_rows(rows: int, columns: int) -> Ints:
+    """Zeroed rows of whole cache lines, wide enough for one of the equal tiles that cover the columns."""
+    width = LANES * ceil(columns / ceil(columns / WIDEST_TILE) / LANES)
+    memory = np.zeros(rows * width + LANES, dtype=np.int32)
+    skip = -(memory.ctypes.data // memory.itemsize) % LANES
+    return memory[skip : skip + rows * width].reshape(rows, width)
 
 
 @compiled()
-def head_pairs(order: Ints, head: int) -> Ints:
-    """Each pair within a head, once: both rows, and each one's place for the other (`head` if beyond it)."""
-    pairs = np.empty((len(order) * head, 4), dtype=np.int64)
-    found = 0
-    for anchor in range(len(order)):
-        for place in range(head):
-            row = order[anchor, place]
-            back = 0
-            while back < head and order[row, back] != anchor:
-                back += 1
-            if back == head or anchor < row:
-                pairs[found, 0], pairs[found, 1], pairs[found, 2], pairs[found, 3] = anchor, row, place, back
-                found += 1
-    return pairs[:found]
-
-
-@compiled()
-def fill_block(
+def add_legs(
     scaled: Floats,
     dead_zone: float,
-    pairs: Ints,
-    labellings: Ints,
-    reach: Ints,
+    order: Ints,
     weight: Floats,
-    weights: Floats,
-    differences: Floats,
+    legs: Ints,
+    codes: Ints,
+    takers: Ints,
+    table: Ints,
+    sums: Ints,
+    totals: Floats,
+    rounding: Floats,
 ) -> None:
-    """Write each pair's weight under every labelling, and its difference in every column."""
-    hit_0, miss_0, hit_1, miss_1 = weight[0, 0], weight[0, 1], weight[1, 0], weight[1, 1]
-    zero = np.float32(0)
-    for pair in range(len(pairs)):
-        first, second = pairs[pair, 0], pairs[pair, 1]
-        place, back = np.int8(pairs[pair, 2]), np.int8(pairs[pair, 3])
-        own, own_hits, own_misses = labellings[first], reach[first, 0], reach[first, 1]
-        other, other_hits, other_misses = labellings[second], reach[second, 0], reach[second, 1]
-        target = weights[pair]
-        for each in range(len(target)):
-            own_class, other_class = own[each] != 0, other[each] != 0
-            miss = own_class ^ other_class
-            forward = (miss & (place < own_misses[each])) | ((not miss) & (place < own_hits[each]))
-            backward = (miss & (back < other_misses[each])) | ((not miss) & (back < other_hits[each]))
-            if_0, if_1 = (miss_0 if miss else hit_0), (miss_1 if miss else hit_1)
-            own_weight, other_weight = (if_1 if own_class else if_0), (if_1 if other_class else if_0)
-            target[each] = (own_weight if forward else zero) + (other_weight if backward else zero)
-        for column in range(scaled.shape[1]):
-            differences[pair, column] = _difference(scaled[first, column], scaled[second, column], dead_zone)
+    """Add the legs' weighted differences, each rounded to a whole number, to `totals`.
+
+    `weight` has one row if both classes share it. `rounding` keeps each column's largest rounding error.
+    `table` and `sums` are working space from `tile_rows`.
+    """
+    width = sums.shape[1]
+    for first in range(0, scaled.shape[1], width):
+        errors = rounding[first : first + width]
+        for leg in range(len(legs)):
+            anchor, start = legs[leg, 0], legs[leg, 1]
+            own = scaled[anchor, first:]
+            for group in range(legs[leg, 2]):
+                size = 1
+                for step in range(GROUP_PLACES - 1, -1, -1):
+                    other = scaled[_neighbour(order, anchor, start + group * GROUP_PLACES + step), first:]
+                    for own_class in range(len(weight)):
+                        empty = group * GROUP_ROWS + own_class * CODES
+                        for miss in range(2):
+                            alone, factor = empty + (1 + miss) * size, weight[own_class, miss]
+                            for column in range(len(errors)):
+                                term = factor * _difference(own[column], other[column], dead_zone)
+                                whole = np.rint(term)
+                                table[alone, column] = np.int32(whole)
+                                errors[column] = max(errors[column], abs(term - whole))
+                            for later in range(1, size):
+                                _add_rows(table, alone + later, alone, table, (empty + later,))
+                    size *= 3
+            for taker in range(legs[leg, 3]):
+                each = takers[leg, taker]
+                picks = (
+                    0 * GROUP_ROWS + codes[leg, 0, each],
+                    1 * GROUP_ROWS + codes[leg, 1, each],
+                    2 * GROUP_ROWS + codes[leg, 2, each],
+                    3 * GROUP_ROWS + codes[leg, 3, each],
+                    4 * GROUP_ROWS + codes[leg, 4, each],
+                    5 * GROUP_ROWS + codes[leg, 5, each],
+                    6 * GROUP_ROWS + codes[leg, 6, each],
+                    7 * GROUP_ROWS + codes[leg, 7, each],
+                )
+                _add_rows(sums, each, each, table, picks)
+        for each in range(len(sums)):
+            target = totals[each, first:]
+            for column in range(len(errors)):
+                target[column] += sums[each, column]
+            for column in range(width):
+                sums[each, column] = 0
