@@ -4,8 +4,16 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_limits
 
 REFERENCE = Path(__file__).parent / "reference"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """Test files run side by side, one on each core."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -267,3 +267,11 @@ def test_order_empty_rows_and_format_never_change_the_features(format, seed, tmp
     WRITERS[format](changed.rename(columns=str.upper), tmp_path / f"esm.{format}")
     found = bw.aggregate(tmp_path / f"esm.{format}", covariates="age,sex")
     pd.testing.assert_frame_equal(found, bw.aggregate(table, covariates="age,sex"))
+
+
+def test_options_may_be_numpy_values_and_a_wrong_one_is_named():
+    table = bw.simulate(people=6).assign(status=lambda t: t["status"] == "patient")
+    diary = bw.read(table, case=np.True_, scale=np.array([1, 7]), items=table.columns[3:5], days=np.int64(2))
+    assert (diary.labels, diary.scales["relaxed"], diary.days) == (("True", "False"), (1, 7), 2)
+    with pytest.raises(BeepwiseError, match='Did you mean "covariates"'):
+        bw.read(table, covariate="age")

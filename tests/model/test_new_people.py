@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 from scipy.special import logit
 from sklearn.metrics import roc_auc_score
@@ -111,6 +112,7 @@ def test_modest_differences_get_a_note(model, new, change, note):
         ),
         (lambda t: t.assign(**{item: t[item] - 1 for item in ITEMS}), {}, "outside the training range"),
         (lambda t: t.assign(down=t["down"].fillna(9)), {}, "--missing 9"),
+        (lambda t: t.assign(**{item: t[item].clip(upper=5) for item in ITEMS}), {}, "near the top"),
         (lambda t: t, {"scale": "0:100"}, "0 to 100 here"),
         (lambda t: t, {"items": "a,b"}, "does not match"),
     ],
@@ -163,10 +165,12 @@ def test_validation_agrees_on_a_fresh_cohort_and_shows_the_loss_on_a_shifted_one
     assert "differs from the training sample" in page
 
 
-@pytest.mark.parametrize("people", [300, 10])
+@pytest.mark.parametrize("people", [300, 15])
 def test_the_training_people_are_noticed_also_among_others(model, training, people, tmp_path):
     others = bw.simulate(people=40, seed=5)
-    known = training[training["person"] <= people].assign(person=lambda t: t["person"] + 1000)
+    known = training[(training["person"] <= people) & (training["day"] > 1)].assign(
+        person=lambda t: t["person"] + 1000
+    )
     with pytest.raises(BeepwiseError, match="training data"):
         bw.validate(model, pd.concat([known, others]), out=tmp_path / "out")
     assert not (tmp_path / "out").exists()
@@ -189,3 +193,41 @@ def test_the_commands_on_kullar_split_by_person(real_data, tmp_path, monkeypatch
         main(command.split())
     assert "Scored 52 of 52" in capsys.readouterr().out
     assert bw.Results("v").headline["auc"] > 0.7
+
+
+def test_training_data_that_hardly_vary_are_noticed_too(training, tmp_path):
+    table = training.assign(down=(training["down"] > 4).astype(float)).query("day == 1")
+    with pytest.raises(BeepwiseError, match="training data"):
+        bw.validate(exported(table, tmp_path / "study", items="down"), table, out=tmp_path / "out")
+
+
+def test_the_training_files_where_and_schedule_hold_again(new, tmp_path):
+    def as_exported(table):
+        table = pd.concat(
+            [table.assign(form="beep"), table.query("beep == 1").assign(beep=11, form="evening", down=7)]
+        )
+        hours = pd.to_timedelta(24 * table["day"] + 8 + table["beep"], unit="h")
+        return table.assign(t=pd.Timestamp("2024-01-01") + hours).drop(columns=["day", "beep"])
+
+    model = exported(as_exported(bw.simulate(people=40)), tmp_path, time="t", where="form=beep")
+    diligent = new[new["person"] == 1].ffill().bfill()
+    pd.testing.assert_frame_equal(
+        bw.predict(model, as_exported(diligent)), bw.predict(model, bw.read(diligent))
+    )
+
+
+def test_validation_goes_by_the_labels_and_not_their_numbers(tmp_path):
+    def saved(seed, codes):
+        table = bw.simulate(people=60, effect=3, seed=seed).iloc[:, [*range(13), 16]]
+        labels = {"status": {code: label for label, code in codes.items()}}
+        path = str(tmp_path / f"{seed}.sav")
+        pyreadstat.write_sav(
+            table.assign(status=table["status"].map(codes)), path, variable_value_labels=labels
+        )
+        return path
+
+    model = exported(saved(0, {"patient": 1, "control": 2}), tmp_path / "study", case=1)
+    other = saved(1, {"patient": 2, "control": 1})
+    assert bw.validate(model, other, out=tmp_path / "right").headline["auc"] > 0.8
+    with pytest.raises(BeepwiseError, match="the model's controls"):
+        bw.validate(model, other, case=1, out=tmp_path / "wrong")

@@ -123,3 +123,22 @@ def test_a_site_that_holds_every_case_is_a_recorded_failure(table):
     summary = results(study_of(table.assign(site=table["status"]), site="site"))[1]
     assert len(summary["failures"]) == 2
     assert "too few" in summary["failures"][0]["reason"]
+
+
+def test_a_check_never_wins_the_nested_choice(table):
+    plan = RIDGE | {"pipelines": ["baseline-site", "baseline-multilevel"], "nested_choice": True}
+    summary = results(study_of(table.assign(site=table["status"] + table["site"]), plan, site="site"))[1]
+    assert "baseline-site" not in summary["details"]["nested-choice"]["settings"]
+
+
+def test_a_name_that_few_people_share_is_not_shared(table, tmp_path):
+    rare = table["person"] <= 2
+    table = table.assign(
+        site=table["site"].mask(rare, "lighthouse"), sex=table["sex"].mask(rare, "astronaut")
+    )
+    plan = RIDGE | {"pipelines": ["baseline-site", "baseline-covariates"]}
+    found = bw.run(table, site="site", covariates="sex", plan=plan, out=tmp_path, repeats=np.int64(1), jobs=1)
+    assert [site["site"] for site in found.summary["sites"]["by_site"]] == ["site1", "site2", "site3"]
+    assert "lighthouse" not in str(found.summary)
+    assert "astronaut" not in str(found.summary)
+    assert bw.run(found.folder.settings, out=tmp_path, jobs=1).leaderboard.equals(found.leaderboard)

@@ -82,3 +82,11 @@ def test_predictive_values_and_net_benefit_match_a_population_of_that_prevalence
         odds := point["threshold"] / (1 - point["threshold"])
     )
     assert point["net_benefit"] == pytest.approx((flagged & ill).mean() - odds * (flagged & ~ill).mean())
+
+
+def test_a_nearly_perfect_score_has_nearly_a_perfect_ones_interval():
+    is_case = np.arange(40) < 20
+    perfect = np.where(is_case, 0.6, 0.1) + np.arange(40) / 1000
+    slip = np.where(np.arange(40) == 0, 0.1385, perfect)
+    best, nearly = (tally(is_case, scores).estimates()["auc"] for scores in (perfect, slip))
+    assert best.low - 0.02 < nearly.low < best.low < nearly.value < 1

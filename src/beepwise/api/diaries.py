@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from beepwise.diary.audit import audit
-from beepwise.diary.columns import Columns
 from beepwise.diary.concerns import unvarying_people
 from beepwise.diary.diary import Diary
+from beepwise.diary.options import columns_from
 from beepwise.diary.read import read_diary
 from beepwise.diary.sensor_simulator import simulate_sensors
 from beepwise.diary.simulator import Signal, simulate_diary
@@ -26,13 +26,13 @@ def read(source: Any, **columns: Any) -> Diary:
 
     The keywords are the command line's column options, such as `person`, `items`, `outcome` and `case`.
     """
-    return read_diary(source, Columns(**columns))
+    return read_diary(source, columns_from(columns))
 
 
 def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = False) -> Diary:
     """Every verb takes a diary that was read before, or a source and the options to read it with."""
     if not isinstance(source, Diary):
-        return read_diary(source, Columns(**columns), needs_outcome=needs_outcome)
+        return read_diary(source, columns_from(columns), needs_outcome=needs_outcome)
     if too_late := [name for name, value in columns.items() if value is not None and name != "days"]:
         raise PlanError(
             f"This diary is already read, so give {', '.join(too_late)} to beepwise.read instead."

@@ -8,6 +8,7 @@ from beepwise.api.diaries import as_diary, read, simulate
 from beepwise.api.terminal import shown_progress
 from beepwise.api.workers import executor_for
 from beepwise.diary.diary import Diary
+from beepwise.diary.small_groups import without_rare_names
 from beepwise.diary.storage import fingerprint
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
@@ -77,7 +78,7 @@ def run(
 
 def study_of(source: Any, plan: Plan, columns: dict[str, Any]) -> Study:
     diary = as_diary(source, columns, needs_outcome=True)
-    diary = first_days(diary, diary.days or plan.days)
+    diary = without_rare_names(first_days(diary, diary.days or plan.days))
     return Study(diary, plan.for_diary(diary))
 
 
@@ -101,7 +102,9 @@ def _compare_with_original(path: Path, study: Study, progress: Progress) -> None
         return
     original = read_settings(path)
     if original["data"].get("sha256") != fingerprint(study.diary):
-        progress.warn("The data have changed: they are not those of the study in that study.toml.")
+        progress.warn(
+            "The data have changed, or how they are read: the hash is not the one in that study.toml."
+        )
     if found := other_versions(original["versions"]):
         progress.warn(f"That study ran with other versions ({'; '.join(found)}), so results may differ.")
 

@@ -14,7 +14,6 @@ MOST_BINS = 11
 
 def audit(diary: Diary) -> dict[str, Any]:
     groups = _groups(diary)
-    sites = diary.people.get("site", pd.Series(dtype=object))
     found = {
         "people": len(diary),
         "answered_beeps": len(diary.day),
@@ -22,7 +21,7 @@ def audit(diary: Diary) -> dict[str, Any]:
         "reading": diary.reading,
         "by_group": [{"group": name} | _compliance(diary, among) for name, among in groups.items()],
         "by_site": [
-            {"site": name} | _compliance(diary, (sites == name).to_numpy()) for name in sorted(sites.unique())
+            {"site": name} | _compliance(diary, among) for name, among in diary.sites_to_show().items()
         ],
         "by_day": {name: _by_day(diary, among) for name, among in groups.items()},
         "items": [_item(diary, index, groups) for index in range(len(diary.items))],

@@ -81,7 +81,12 @@ def _schedule(audit: dict[str, Any]) -> Iterator[Concern]:
     rates = [row["compliance"] for row in classes if "compliance" in row]
     if len(rates) == 2 and abs(rates[0] - rates[1]) >= UNEVEN_COMPLIANCE:
         yield "compliance", f"Cases answered {rates[0]:.0%} of their beeps and controls {rates[1]:.0%}."
-    if everyone["without_triple"] > MANY * everyone["people"]:
+    if hidden := audit["by_site"] and everyone["people"] - sum(row["people"] for row in audit["by_site"]):
+        yield (
+            "small sites",
+            f"{hidden} people are at sites of under {SMALLEST_GROUP}, which count but are not listed.",
+        )
+    if audit["beeps_per_day"] > 1 and everyone["without_triple"] > MANY * everyone["people"]:
         yield (
             "triples",
             (

@@ -115,6 +115,15 @@ class Diary:
         """Each person's site or family as a number from 0, if that was named."""
         return pd.factorize(self.people[role], sort=role == "site")[0] if role in self.people else None
 
+    def sites_to_show(self) -> dict[str, Bools]:
+        """Who is at each site that is large enough to be described."""
+        sizes = (
+            self.people["site"].value_counts().sort_index() if "site" in self.people else pd.Series(dtype=int)
+        )
+        return {
+            name: (self.people["site"] == name).to_numpy() for name in sizes.index[sizes >= SMALLEST_GROUP]
+        }
+
     def shuffled(self, rng: np.random.Generator) -> Self:
         """Each person's answered beeps in a random order, with the gaps where they were."""
         return replace(self, ratings=self.ratings[np.argsort(self.person + rng.random(len(self.person)) / 2)])

@@ -3,11 +3,12 @@
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from numbers import Integral, Real
 from typing import Any
 
 from beepwise.diary.columns import Columns
-from beepwise.errors import PlanError
+from beepwise.errors import PlanError, unknown_name
 from beepwise.files import plain
 
 
@@ -101,12 +102,26 @@ def parts_of(composites: Mapping[str, Sequence[str]]) -> list[str]:
     return [part.removeprefix("-") for parts in composites.values() for part in parts]
 
 
+def columns_from(keywords: Mapping[str, Any]) -> Columns:
+    """The options in plain Python types, whatever NumPy or pandas made of them."""
+    known = [field.name for field in fields(Columns)]
+    for name in keywords:
+        if name not in known:
+            raise PlanError(unknown_name("option", name, known))
+    return Columns(
+        **{name: value if name == "people_file" else _plain(value) for name, value in keywords.items()}
+    )
+
+
+def _plain(value: Any) -> Any:
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+    return plain(list(value) if is_list else value)
+
+
 def stated_options(columns: Columns) -> dict[str, Any]:
     """The options that were given, as JSON data. The people file stays out: it is a path or a table."""
-    given = {
-        name: value for name, value in vars(columns).items() if value is not None and name != "people_file"
-    }
     return {
-        name: plain(value if isinstance(value, Mapping | str | Real) else list(value))
-        for name, value in given.items()
+        name: _plain(value)
+        for name, value in vars(columns).items()
+        if value is not None and name != "people_file"
     }

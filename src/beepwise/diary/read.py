@@ -27,12 +27,17 @@ from beepwise.errors import DiaryError, UnnamedColumns
 
 
 def read_diary(
-    source: Any, columns: Columns, *, needs_outcome: bool = False, tries_outcome: bool = True
+    source: Any,
+    columns: Columns,
+    *,
+    needs_outcome: bool = False,
+    tries_outcome: bool = True,
+    is_scheduled: bool = False,
 ) -> Diary:
     """The diary in a file, or in a pandas or Polars table.
 
     Unless `needs_outcome` is set, an outcome that was not named is read only if the defaults resolve it,
-    and not at all without `tries_outcome`.
+    and not at all without `tries_outcome`. `is_scheduled` vouches that times are those of the schedule.
     """
     for option, count in [("--beeps-per-day", columns.beeps_per_day), ("--min-beeps", columns.min_beeps)]:
         if count is not None:
@@ -43,6 +48,7 @@ def read_diary(
     try:
         roles = assign_roles(file, people_file, columns, needs_outcome=needs_outcome)
         roles = roles if needs_outcome or tries_outcome else replace(roles, outcome=None)
+        roles = replace(roles, scheduled=True) if is_scheduled and roles.scheduled is None else roles
         diary = _read(file, people_file, roles, columns, needs_outcome)
     except UnnamedColumns as error:
         if not stated_options(columns) and people_file is None:

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
+from beepwise.diary.small_groups import without_rare_names
 from beepwise.diary.trimming import leave_out
 from beepwise.errors import DiaryError
 from beepwise.model.model import Model
-from beepwise.model.roster import people_on
+from beepwise.model.roster import digest_of, overlaps
 from beepwise.model.scoring import score
 from beepwise.study.assessment import assess
 from beepwise.study.subgroups import group_scores
@@ -26,14 +27,15 @@ def validate_model(
 ) -> tuple[dict[str, Any], pd.DataFrame]:
     """The summary, and each scored person's prediction."""
     about = model.description
-    if shared := people_on(model.arrays["roster"], diary):
+    if digest_of(diary) == about.digest or overlaps(model.arrays["roster"], diary):
         raise DiaryError(
-            f"About {shared} of these {len(diary)} people are in the model's training data. A model flatters the "
-            "people that it was fitted on, so give a study without them."
+            "Some or all of these people are in the model's training data. A model flatters the people that it "
+            "was fitted on, so give a study without them."
         )
     scores, everyone = score(model, diary), diary.people["person"]
     for whom, reason in scores.reasons:
         diary = leave_out(diary, diary.people["person"].isin(everyone[whom]).to_numpy()[diary.person], reason)
+    diary = without_rare_names(diary)
     is_scored = ~np.isnan(scores.probability)
     probability, is_case = scores.probability[is_scored], np.array(diary.people["is_case"])
     if (smaller := min(is_case.sum(), (~is_case).sum())) < SMALLEST_GROUP:
@@ -57,10 +59,10 @@ def validate_model(
     found = assess(diary, sample, predicted, share, prevalence)
     if (site := diary.group_numbers("site")) is not None:
         top |= sample.share(auc_within(sample, predicted, site)).named("within_site_auc")
-        for number, name in enumerate(diary.people["site"].groupby(site).first()):
-            found["subgroups"].append(
-                {"by": "site", "group": name} | group_scores(sample, predicted, site == number)
-            )
+        found["subgroups"] += [
+            {"by": "site", "group": name} | group_scores(sample, predicted, among)
+            for name, among in diary.sites_to_show().items()
+        ]
     summary = summary_of_sample("validation", diary) | found
     summary |= {
         "simulated": diary.simulated or about.simulated,

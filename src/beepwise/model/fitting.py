@@ -18,7 +18,7 @@ from beepwise.measures.pooled import item_scales
 from beepwise.measures.tables import table_named
 from beepwise.model.families import COMPONENT_ARRAYS, FAMILIES
 from beepwise.model.model import Covariate, Description, Item, Model, Schedule
-from beepwise.model.roster import roster_of
+from beepwise.model.roster import digest_of, roster_of
 from beepwise.study.assessment import stacked
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.record import Record
@@ -119,6 +119,7 @@ def _of_diary(diary: Diary, *, with_covariates: bool) -> dict[str, Any]:
     return {
         "simulated": diary.simulated,
         "labels": diary.labels,
+        "digest": digest_of(diary),
         "items": _items(diary),
         "covariates": {
             name: _covariate(diary.covariates[name]) for name in diary.covariates.columns if with_covariates
@@ -129,7 +130,7 @@ def _of_diary(diary: Diary, *, with_covariates: bool) -> dict[str, Any]:
             beeps_per_day=diary.beeps_per_day,
             fewest_answers=diary.min_beeps or int(np.ceil(np.median(answers) / 4)),
         ),
-        "columns": {name: value for name, value in diary.options.items() if name not in ("where", "sheet")},
+        "columns": {name: value for name, value in diary.options.items() if name != "sheet"},
         "training": {
             key: value for key, value in audit(diary).items() if key in ("by_group", "items", "covariates")
         },

@@ -66,6 +66,7 @@ class Description(Plain):
     cases: int
     controls: int
     performance: dict[str, Any]
+    digest: str
     training: dict[str, Any]
     """The training sample's audit, to compare another sample with."""
 

@@ -12,6 +12,8 @@ MODEST_EXCESS = 0.35
 """Of a range's width."""
 MOST_OUTSIDE = 0.25
 MANY_PEOPLE = 5
+GROUP = 10
+UPPER_PART = 0.75
 SLIDER_WIDTH, LIKERT_TOP = 30, 11
 WAY_OUT = "The model needs the scales that it was trained on."
 
@@ -25,16 +27,14 @@ def outside_training_range(about: Description, diary: Diary) -> Bools:
             _check_declared(name, item, *diary.scales[name])
         if outside[:, index].any():
             _check_excess(name, item, diary.ratings[outside[:, index], index])
-    if (
-        len(diary) >= MANY_PEOPLE
-        and (share := outside.sum() / np.isfinite(diary.ratings).sum()) > MOST_OUTSIDE
-    ):
+    if (share := outside.sum() / np.isfinite(diary.ratings).sum()) > MOST_OUTSIDE:
         name = diary.items[outside.sum(axis=0).argmax()]
         raise DiaryError(
             f"{share:.0%} of the ratings lie outside the training range, "
             f'such as {_range(about.items[name])} for "{name}". {WAY_OUT}'
         )
     _check_narrower(about, diary)
+    _check_top_is_used(about, diary)
     return outside
 
 
@@ -81,4 +81,19 @@ def _check_narrower(about: Description, diary: Diary) -> None:
         raise DiaryError(
             f"The ratings run from {low:g} to {high:g}, "
             f'but "{name}" ran from {_range(about.items[name])} in training. {WAY_OUT}'
+        )
+
+
+def _check_top_is_used(about: Description, diary: Diary) -> None:
+    """A whole group that never comes near the top, on items that training people rated high, had a shorter scale."""
+    reach = {
+        name: (np.fmax.reduce(ratings) - item.low) / (item.high - item.low)
+        for (name, item), ratings in zip(about.items.items(), diary.ratings.T, strict=True)
+        if name not in diary.scales and 2 * item.mean > item.low + item.high
+    }
+    if len(diary) >= GROUP and reach and all(share < UPPER_PART for share in reach.values()):
+        name = next(iter(reach))
+        raise DiaryError(
+            f'Nobody comes near the top of "{name}", which ran from {_range(about.items[name])} in training. '
+            f"{WAY_OUT}\nIf the scale is the same, declare it with --scale."
         )

@@ -6,11 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from beepwise.diary.columns import Columns
 from beepwise.diary.diary import Diary
 from beepwise.diary.formats.source import Source, open_source
 from beepwise.diary.names import has_column, quoted
-from beepwise.diary.options import as_list, composite_parts, declared_scales, parts_of
+from beepwise.diary.options import (
+    as_list,
+    columns_from,
+    composite_parts,
+    declared_scales,
+    parts_of,
+    row_conditions,
+)
 from beepwise.diary.read import read_diary
 from beepwise.diary.trimming import first_days, leave_out
 from beepwise.errors import DiaryError, PlanError
@@ -44,11 +50,28 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
             _carried(about, file, given, needs_outcome) | given | {"items": items, "covariates": covariates}
         )
         options["scale"] = _scales(about, options, items, covariates)
-        source = read_diary(file, Columns(**options), needs_outcome=needs_outcome, tries_outcome=False)
+        options["where"] = _conditions(about, file, given)
+        # One person may have missed no beep, and then only the training file shows that times are scheduled.
+        is_scheduled = (
+            "time" in options
+            and options["time"] == about.columns.get("time")
+            and "max_gap" not in about.columns
+        )
+        source = read_diary(
+            file,
+            columns_from(options),
+            needs_outcome=needs_outcome,
+            tries_outcome=False,
+            is_scheduled=is_scheduled,
+        )
     elif given:
         raise PlanError(f"This diary is already read, so give {', '.join(given)} to beepwise.read instead.")
     elif needs_outcome and source.labels is None:
         raise PlanError("This diary has no outcome. Give outcome= and case= to beepwise.read.")
+    if needs_outcome and source.labels and source.labels[0].casefold() == about.labels[1].casefold():
+        raise DiaryError(
+            f'"{source.labels[0]}" marks the cases here, but the model\'s controls. Check --case.'
+        )
     return first_days(_renamed(about, source, items, covariates), about.schedule.days)
 
 
@@ -80,8 +103,16 @@ def _file_names(option: str, wanted: list[str], given: Any) -> list[str]:
 def _carried(about: Description, file: Source, given: dict[str, Any], needs_outcome: bool) -> dict[str, Any]:
     trained = about.columns
     carried: dict[str, Any] = {name: trained[name] for name in ("missing", "composite") if name in trained}
-    if needs_outcome and "outcome" not in trained:
-        trained = trained | {"outcome": "status"}
+    if needs_outcome:
+        # The labels, not the codes that were typed for them: another file may number its groups otherwise.
+        labels = {
+            option: label.split(", ") for option, label in zip(("case", "control"), about.labels, strict=True)
+        }
+        trained = (
+            {"outcome": "status"}
+            | trained
+            | {option: labels[option] for option in labels if option in trained}
+        )
     people = open_source(given["people_file"]) if "people_file" in given else file
     for option, others in (CARRIED | CARRIED_WITH_OUTCOME if needs_outcome else CARRIED).items():
         names = as_list(trained.get(option))
@@ -94,6 +125,16 @@ def _carried(about: Description, file: Source, given: dict[str, Any], needs_outc
     if "case" in given:
         carried.pop("control", None)
     return carried
+
+
+def _conditions(about: Description, file: Source, given: dict[str, Any]) -> dict[str, list[str]]:
+    """The training file's --where holds wherever the new file has its column, unless that is named anew."""
+    named = row_conditions(given.get("where"))
+    trained = row_conditions(about.columns.get("where")).items()
+    renamed = {name.casefold() for name in named}
+    return {
+        name: values for name, values in trained if has_column(file, name) and name.casefold() not in renamed
+    } | named
 
 
 def _scales(

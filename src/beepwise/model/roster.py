@@ -1,7 +1,8 @@
 """Telling whether a diary holds the training people, without keeping anything that is theirs.
 
-Each training person sets one bit, chosen by a hash of their first answers. One stranger in fifty hits a set
-bit too, so the roster can show that a group overlaps but proves nothing about one person.
+Each training person sets one bit, chosen by the least hash of any run of their answers, so that most of a
+diary gives the same bit as all of it. One stranger in fifty hits a set bit too: the roster can show that a
+group overlaps, and proves nothing about one person. The hashing is part of the file format.
 """
 
 import hashlib
@@ -13,9 +14,10 @@ from beepwise.arrays import Bools, Ints
 from beepwise.diary.diary import Diary
 
 BITS_PER_PERSON = 50
-FIRST_BEEPS = 8
-FEWEST_CHANGES = 6
+RATINGS_IN_RUN = 40
+FEWEST_CHANGES = 10
 UNLIKELY = 1e-5
+NO_RUN = np.iinfo(np.uint64).max
 
 
 def roster_of(diary: Diary) -> Bools:
@@ -24,19 +26,42 @@ def roster_of(diary: Diary) -> Bools:
     return roster
 
 
-def people_on(roster: Bools, diary: Diary) -> int:
-    """About how many of the diary's people are on the roster; 0 unless they are too many for chance."""
-    hits, by_chance = roster[np.unique(_places(diary, len(roster)))], float(roster.mean())
-    if not hits.any() or bdtrc(hits.sum() - 1, len(hits), by_chance) > UNLIKELY:
-        return 0
-    return round((int(hits.sum()) - by_chance * len(hits)) / (1 - by_chance))
+def digest_of(diary: Diary) -> str:
+    """Of all the ratings together, whatever the ids. It knows diaries that vary too little for the roster."""
+    return hashlib.sha256(np.sort(_row_hashes(diary)).astype("<u8").tobytes()).hexdigest()
+
+
+def overlaps(roster: Bools, diary: Diary) -> bool:
+    """Whether more of the diary's people are on the roster than chance explains."""
+    hits = roster[np.unique(_places(diary, len(roster)))]
+    return bool(hits.any() and bdtrc(hits.sum() - 1, len(hits), roster.mean()) <= UNLIKELY)
 
 
 def _places(diary: Diary, size: int) -> Ints:
-    """People whose first answers hardly change would match each other, and are passed over."""
-    ratings = np.nan_to_num(diary.ratings[:, np.argsort(diary.items)].round(6) + 0.0, nan=np.inf)
-    openings = (rows[:FIRST_BEEPS] for rows in np.split(ratings.astype("<f8"), diary.starts[1:-1]))
-    telling = (rows for rows in openings if (rows[1:] != rows[:-1]).sum() >= FEWEST_CHANGES)
-    return np.array(
-        [int.from_bytes(hashlib.sha256(rows.tobytes()).digest()[:8]) % size for rows in telling], dtype=int
-    )
+    """A run that hardly changes would match a stranger's, and is passed over."""
+    rows, length = _row_hashes(diary), -(-RATINGS_IN_RUN // len(diary.items))
+    first = np.arange(max(len(rows) - length, 0))
+    runs: Ints = np.zeros(len(first), dtype=np.uint64)
+    for offset in range(length + 1):
+        runs = _mixed(runs ^ rows[first + offset])
+    changes = np.append(0, (np.abs(np.diff(diary.ratings, axis=0)) > 0).sum(axis=1).cumsum())
+    is_one_persons = diary.person[first] == diary.person[first + length]
+    telling = is_one_persons & (changes[first + length] - changes[first] >= FEWEST_CHANGES)
+    least = np.full(len(diary), NO_RUN, dtype=np.uint64)
+    np.minimum.at(least, diary.person[first][telling], runs[telling])
+    return (_mixed(least[least != NO_RUN]) % np.uint64(size)).astype(np.int64)
+
+
+def _row_hashes(diary: Diary) -> Ints:
+    hashes: Ints = np.zeros(len(diary.day), dtype=np.uint64)
+    for index in np.argsort(diary.items):
+        ratings = np.nan_to_num(diary.ratings[:, index].round(6) + 0.0, nan=np.inf)
+        hashes = _mixed(hashes ^ ratings.view(np.uint64))
+    return hashes
+
+
+def _mixed(bits: Ints) -> Ints:
+    """The finishing steps of the SplitMix64 generator, which spread every bit over all others."""
+    for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)]:
+        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
+    return bits

@@ -14,7 +14,7 @@ from beepwise.model.model import Covariate, Description, Model
 from beepwise.model.ranges import outside_training_range
 
 UNLIKE_SCHEDULE = 1.3
-FAR_OUT = 6
+UNUSUAL, FAR_OUT = 3, 6
 CANDIDATES, DRIVERS = 5, 3
 PEOPLE_AT_ONCE = 1000
 
@@ -40,6 +40,9 @@ def score(model: Model, diary: Diary) -> Scores:
         covariates[name], unusable = _as_in_training(diary.covariates[name], trained)
         reasons.append((unusable, f'"{name}" has a value unlike any in training'))
         notes.append((diary.covariates[name].isna().to_numpy(), f'no "{name}", so a typical value was used'))
+        if trained.mean is not None and trained.sd is not None:
+            is_unusual = (covariates[name] - trained.mean).abs() > UNUSUAL * trained.sd
+            notes.append((is_unusual.to_numpy(), f'"{name}" is far from its training values'))
     diary = replace(diary, covariates=pd.DataFrame(covariates, index=diary.people.index))
     features = table_named(about.table).features(diary, about.learned)[about.features].to_numpy(dtype=float)
     features = np.where(np.isnan(features), model.arrays["typical"], features)

@@ -47,7 +47,7 @@ def pipeline_steps(summary: Summary) -> list[tuple[str, str]]:
     cutoff = ("Cut-off", CUTOFFS[summary["headline"]["cutoff_rule"]])
     if name not in summary["recipes"]:
         further = f"a further {plan['outer_folds']}-fold cross-validation"
-        choice = f"the best of {summary['pipelines']:,} pipelines in {further}"
+        choice = f"the best of {summary['candidates']:,} pipelines in {further}"
         return [("Choice", choice), cutoff]
     table, *steps, model = summary["recipes"][name].split("/")
     found = [("Features", _features(table, summary["covariates"]))]

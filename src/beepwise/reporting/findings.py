@@ -33,6 +33,8 @@ def _separation(summary: Summary) -> Finding:
             ". That includes 0.5, a coin toss" if top["auc_high"] >= 0.5 else ", no better than a coin toss"
         )
         evidence += ": these data do not show that the groups can be told apart."
+        if summary["kind"] == "validation" and top["auc_high"] < 0.5:
+            evidence += " The model ranks them the wrong way round, so check --case and the items' direction."
     else:
         degrees = [(0.9, "Very well"), (0.8, "Well"), (0.7, "Moderately well"), (0.0, "Weakly")]
         answer = next(word for floor, word in degrees if round(top["auc"], 2) >= floor)
@@ -107,9 +109,7 @@ def _sites(summary: Summary) -> Finding | None:
         "site explains it": "Not shown: site can explain the result",
         "not shown within sites": "Not shown",
         "site adds to it": "Site inflates the pooled result",
-        "no site effect shown": "Yes"
-        if sites["within_site_auc_low"] > 0.5
-        else "Nothing was found there either",
+        "no site effect shown": "Yes" if sites["within_site_auc_low"] > 0.5 else "Not shown",
     }[sites["verdict"]]
     evidence = f"Comparing only people of the same site, the AUC is {interval(sites, 'within_site_auc')}."
     if (left_out := sites["left_out"][summary["headline"]["pipeline"]])["auc"] is not None:

@@ -72,9 +72,9 @@ def site_checks(work: Work, headline: str, predicted: Predicted, pooled: Score) 
     return checks | {
         "left_out": {name: sample.share(_across(work, each)).named("auc") for name, each in left_out.items()},
         "by_site": [
-            {"site": names[number]} | group_scores(sample, stacked([left_out[headline]]), site == number)
-            for number, fit in enumerate(left_out[headline].fits)
-            if "failure" not in fit
+            {"site": name} | group_scores(sample, stacked([left_out[headline]]), among)
+            for name, among in study.diary.sites_to_show().items()
+            if not np.isnan(left_out[headline].probability[among]).any()
         ],
         "failures": [
             {"pipeline": f"{name}, without site {names[number]}", "reason": fit["failure"], "fits": 1}

@@ -19,7 +19,7 @@ def headline_predictions(work: Work, label: str, rounds: Sequence[Round]) -> Ite
     if not plan.chooses:
         return work.run(label, rounds, plan.all_pipelines[:1])
     inner = [each for round in rounds for each in _inner_rounds(work, round)]
-    work.complete(label, work.tasks([*rounds, *inner], plan.all_pipelines))
+    work.complete(label, work.tasks([*rounds, *inner], plan.candidates))
     return (_chosen(work, round) for round in rounds)
 
 
@@ -29,7 +29,7 @@ def _inner_rounds(work: Work, round: Round) -> list[Round]:
 
 def _winner(work: Work, inner: Round) -> str | None:
     """The pipeline that does best among an outer fold's training people; of equals, the plan's first."""
-    pipelines = work.study.plan.all_pipelines
+    pipelines = work.study.plan.candidates
     aucs = {each.pipeline: each.auc() for each in work.predictions(inner, pipelines) if each.is_whole}
     return max((each.name for each in pipelines if each.name in aucs), key=aucs.__getitem__, default=None)
 
@@ -37,7 +37,7 @@ def _winner(work: Work, inner: Round) -> str | None:
 def _chosen(work: Work, round: Round) -> Predictions:
     """Each fold's people, as predicted by the pipeline that was chosen without them."""
     winners = [_winner(work, inner) for inner in _inner_rounds(work, round)]
-    everything = work.predictions(round, work.study.plan.all_pipelines)
+    everything = work.predictions(round, work.study.plan.candidates)
     found = {each.pipeline: each.fits for each in everything if each.pipeline in winners}
     fits = [
         found[name][fold] | Fit(setting=name) if name else Fit(failure="every pipeline failed")

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 from beepwise.diary.diary import Diary
 from beepwise.errors import PlanError
 from beepwise.learners.foreign import ForeignClassifier
+from beepwise.measures.tables import table_named
 from beepwise.study import catalogue
 from beepwise.study.pipeline import Pipeline
 
@@ -65,6 +66,13 @@ class Plan(BaseModel):
     @cached_property
     def all_pipelines(self) -> list[Pipeline]:
         return list(dict.fromkeys([*self.named, *(each for grid in self.grid for each in grid.pipelines())]))
+
+    @cached_property
+    def candidates(self) -> list[Pipeline]:
+        """What a nested choice picks from. A check such as the site alone must never become the headline."""
+        return [
+            each for each in self.all_pipelines if table_named(each.table).uses_ratings
+        ] or self.all_pipelines
 
     @property
     def screens(self) -> bool:

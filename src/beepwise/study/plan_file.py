@@ -51,7 +51,11 @@ def load_plan(source: PlanSource, **changes: Any) -> Plan:
         place, keys = path.name, read_toml(path)
         # A results folder's study.toml holds a plan as one of its sections.
         keys = keys["plan"] if isinstance(keys.get("plan"), dict) else {"name": path.stem} | keys
-    changes = {key: value for key, value in changes.items() if value is not None}
+    changes = {
+        key: value.item() if isinstance(value, np.generic) else value
+        for key, value in changes.items()
+        if value is not None
+    }
     try:
         plan = _with_own_classifiers(Plan(**keys | changes))
         _check(plan)

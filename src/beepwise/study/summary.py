@@ -53,6 +53,7 @@ def summarise(
         "featured": board[board["pipeline"].isin(featured)].to_dict("records"),
         "plan": plan.model_dump() | {"settings": plan.full_settings()},
         "pipelines": len(plan.all_pipelines),
+        "candidates": len(plan.candidates),
         "recipes": {each.name: each.recipe for each in plan.all_pipelines if each.name in featured},
         "folds": _fold_sizes(study),
         "details": {name: records[name].details() for name in featured if records[name].tally.repeats},

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, logit, stdtrit
+from scipy.special import stdtrit
 
 from beepwise.arrays import Bools, Floats, Ints
 
@@ -20,6 +20,8 @@ ENOUGH_REPEATS = 5
 IF_STABLE = 1.25
 WEIGHT_OF_REPEATS = 2.0
 WEIGHT_IN_DIFFERENCES = 1.25
+# By Hanley and McNeil's variance, an AUC is as precise as a count of up to three times the smaller class.
+AUC_WORTH = 3.0
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,11 @@ UNKNOWN = Estimate(np.nan, np.nan, np.nan)
 
 @dataclass(frozen=True)
 class Score:
-    """A value, each person's pull on it, and how many independent people or families it rests on."""
+    """A value, each person's pull on it, and the most independent observations that it can be worth."""
 
     value: float
     contributions: Floats
-    units: int
+    units: float
     by_repeat: Sequence[float] = ()
     weight_of_repeats: float = WEIGHT_OF_REPEATS
 
@@ -80,7 +82,9 @@ class Sample:
     def auc(self, by_repeat: Sequence[float], placements: Floats) -> Score:
         cases, controls = self.mean(placements, self.is_case), self.mean(placements, ~self.is_case)
         contributions = cases.contributions + controls.contributions
-        return Score(float(np.mean(by_repeat)), contributions, min(cases.units, controls.units), by_repeat)
+        return Score(
+            float(np.mean(by_repeat)), contributions, AUC_WORTH * min(cases.units, controls.units), by_repeat
+        )
 
     def margin(self, score: Score) -> float:
         pulls = score.contributions if self.family is None else np.bincount(self.family, score.contributions)
@@ -97,19 +101,17 @@ class Sample:
         return Estimate(score.value, max(score.value - margin, -limit), min(score.value + margin, limit))
 
     def share(self, score: Score | None) -> Estimate:
-        """An interval on the logit scale, for a value between 0 and 1."""
+        """For a value between 0 and 1: Wilson's interval, at the count that would have this variance."""
         if score is None:
             return UNKNOWN
-        value, margin = score.value, self.margin(score)
-        if margin < 1e-12 or not 1e-12 < value < 1 - 1e-12:
-            # No spread says nothing about the next sample: fall back on the interval for a count.
-            return wilson(value, score.units / self.inflation)
-        low, high = expit(logit(value) + np.array([-1, 1]) * margin / (value * (1 - value)))
-        return Estimate(value, float(low), float(high))
+        variance = (self.margin(score) / self.quantile) ** 2
+        # Near 0 and 1 the spread vanishes, which says little about the next sample; the count is capped.
+        count = score.value * (1 - score.value) / variance if variance > 1e-20 else np.inf
+        return wilson(score.value, float(np.clip(count, 1, score.units)), self.quantile)
 
 
-def wilson(value: float, count: float) -> Estimate:
-    weight = 1.96**2 / count
+def wilson(value: float, count: float, quantile: float = 1.96) -> Estimate:
+    weight = quantile**2 / count
     centre = (value + weight / 2) / (1 + weight)
     margin = (max(value * (1 - value), 0) * weight + weight**2 / 4) ** 0.5 / (1 + weight)
-    return Estimate(value, max(centre - margin, 0.0), min(centre + margin, 1.0))
+    return Estimate(value, min(max(centre - margin, 0.0), value), max(min(centre + margin, 1.0), value))

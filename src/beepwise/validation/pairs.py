@@ -6,7 +6,7 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.auc import placements
-from beepwise.validation.intervals import Sample, Score
+from beepwise.validation.intervals import AUC_WORTH, Sample, Score
 
 
 @dataclass(frozen=True)
@@ -36,4 +36,4 @@ def auc_within(sample: Sample, predicted: Predicted, group: Ints) -> Score | Non
     total = pairs[sample.is_case].sum()
     value = float(wins[sample.is_case].sum() / total)
     units = min(sample.units((pairs > 0) & members) for members in (sample.is_case, ~sample.is_case))
-    return Score(value, (wins - value * pairs) / total, units)
+    return Score(value, (wins - value * pairs) / total, AUC_WORTH * units)
