@@ -156,7 +156,7 @@ def digibp():
 
 def cpu_seconds(function):
     times = []
-    for _ in range(2):
+    for _ in range(3):
         start = time.process_time()
         function()
         times.append(time.process_time() - start)

@@ -1,6 +1,7 @@
 """CSV files that are safe to open in a spreadsheet."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import pyarrow.csv
 from beepwise.files import replacing
 
 FORMULA = re.compile(r"(?![+-]?[\d.]+$)\s*[=+\-@]|[\t\r]")
+PIECE_ROWS = 65_536
 
 
 def write_csv(table: pd.DataFrame, path: Path, *, private: bool = False) -> None:
@@ -37,11 +39,25 @@ def write_long_csv(table: pd.DataFrame, path: Path) -> None:
             codes, pa.array(texts, pa.string()), mask=codes < 0
         )
     options = pyarrow.csv.WriteOptions(
-        include_header=False, batch_size=16_384, quoting_style="needed" if needs_quotes else "none"
+        include_header=False, batch_size=4096, quoting_style="needed" if needs_quotes else "none"
     )
-    with replacing(path, private=True) as draft, draft.open("wb") as file:
+    whole, threads = pa.table(columns), pa.cpu_count()
+
+    def piece(start: int) -> Any:
+        text = pa.BufferOutputStream()
+        pyarrow.csv.write_csv(whole.slice(start, PIECE_ROWS), text, options)
+        return text.getvalue()
+
+    starts = range(0, len(table), PIECE_ROWS)
+    with (
+        replacing(path, private=True) as draft,
+        draft.open("wb") as file,
+        ThreadPoolExecutor(threads) as pool,
+    ):
         file.write(table.head(0).rename(columns=_as_text).to_csv(index=False, lineterminator="\n").encode())
-        pyarrow.csv.write_csv(pa.table(columns), file, options)
+        # A few pieces at a time, lest a slow disk leave the whole text waiting in memory.
+        for first in range(0, len(starts), 2 * threads):
+            file.writelines(pool.map(piece, starts[first : first + 2 * threads]))
 
 
 def _as_text(value: Any) -> Any:

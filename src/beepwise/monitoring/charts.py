@@ -38,6 +38,7 @@ def run_charts(daily: Daily, settings: Settings) -> Charts:
         MONITORED,
     ).astype(np.int8)
     ewma, width = np.empty_like(routine.values), np.empty_like(routine.values)
+    alarm = np.empty(ewma.shape, dtype=bool)
     for signal, sizes in enumerate(baselines.size * (state == MONITORED)):
         ewma[signal], width[signal] = routine.chart(
             signal,
@@ -46,7 +47,8 @@ def run_charts(daily: Daily, settings: Settings) -> Charts:
             _limits(sizes, len(daily.signals), settings),
             is_textbook=settings.limit is not None,
         )
-    return Charts(state, ewma, width, np.abs(ewma) > width)
+        alarm[signal] = np.abs(ewma[signal]) > width[signal]
+    return Charts(state, ewma, width, alarm)
 
 
 def _limits(sizes: Ints, signals: int, settings: Settings) -> Floats:
@@ -63,8 +65,10 @@ def _limits(sizes: Ints, signals: int, settings: Settings) -> Floats:
 
 def days_table(daily: Daily, charts: Charts) -> pd.DataFrame:
     routine, baselines = daily.routine, daily.routine.baselines
-    ewma = charts.ewma * baselines.sd.repeat(routine.lengths, axis=1)
-    ewma += baselines.mean.repeat(routine.lengths, axis=1)
+    ewma = baselines.sd.repeat(routine.lengths, axis=1)
+    ewma *= charts.ewma
+    for own, means in zip(ewma, baselines.mean, strict=True):
+        own += means.repeat(routine.lengths)
     state = charts.state.repeat(routine.lengths, axis=1)
     state[:, routine.day <= routine.baseline_days] = BASELINE
     table = daily.table(
@@ -84,7 +88,7 @@ def signals_table(daily: Daily, charts: Charts, settings: Settings) -> pd.DataFr
     routine, baselines, starts = daily.routine, daily.routine.baselines, daily.routine.starts[:-1]
     charted = np.add.reduceat(~np.isnan(charts.ewma), starts, axis=1, dtype=np.int64)
     first = np.full(charts.state.shape, np.nan)
-    signal, row = np.nonzero(charts.alarm)
+    signal, row = np.divmod(np.flatnonzero(charts.alarm), len(routine.day))
     np.fmin.at(first, (signal, routine.person[row]), routine.day[row].astype(float))
     widest = np.fmax.reduceat(charts.width, starts, axis=1)
     note = np.select(

@@ -41,14 +41,14 @@ class Daily:
 
     def table(self, signals: tuple[str, ...], present: Bools, **columns: Any) -> pd.DataFrame:
         """A row for each person, day and signal that is present, from arrays of signals by rows."""
-        row, signal = np.nonzero(present.T)
-        places = signal * present.shape[1] + row
+        by_row, counts = np.ascontiguousarray(present.T), present.sum(axis=0)
+        signal = np.tile(np.arange(len(signals), dtype=np.min_scalar_type(-len(signals))), len(counts))
         keys = {
-            "person": self.ids(self.routine.person[row]),
-            "day": self.routine.day[row],
-            "signal": pd.Categorical.from_codes(signal, pd.Index(signals), validate=False),
+            "person": self.ids(self.routine.person.repeat(counts)),
+            "day": self.routine.day.repeat(counts),
+            "signal": pd.Categorical.from_codes(signal[by_row.ravel()], pd.Index(signals), validate=False),
         }
-        return pd.DataFrame(keys | {name: each.take(places) for name, each in columns.items()}, copy=False)
+        return pd.DataFrame(keys | {name: each.T[by_row] for name, each in columns.items()}, copy=False)
 
 
 def daily_means(diary: Diary, sensors: tuple[str, ...], shifts: str | None, baseline_days: int) -> Daily:

@@ -93,8 +93,8 @@ def _on_alarms(monitoring: Monitoring) -> tuple[str, str]:
     evidence = ""
     if len(alarmed):
         evidence = (
-            f"They concern {counted(alarmed['person'].nunique(), 'person', 'people')}, "
-            f"and the first is on day {alarmed['first_alarm'].min()}. "
+            f"{counted(alarmed['person'].nunique(), 'person', 'people')} had an alarm; "
+            f"the first is on day {alarmed['first_alarm'].min()}. "
         )
     if settings.limit is not None:
         return answer, f"{evidence}This is the textbook chart with a limit of {settings.limit:g} SD."

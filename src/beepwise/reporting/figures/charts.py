@@ -1,8 +1,10 @@
 """One person's control charts as the shapes of an inline SVG, which is far cheaper than a Matplotlib figure."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from beepwise.arrays import Bools, Floats
 from beepwise.monitoring.result import Monitoring
@@ -35,7 +37,6 @@ class PersonChart:
 def person_chart(monitoring: Monitoring, person: int) -> PersonChart:
     daily, charts, routine = monitoring.daily, monitoring.charts, monitoring.daily.routine
     rows, days = slice(*routine.starts[person : person + 2]), int(routine.lengths[person])
-    name = daily.diary.people["person"][person]
     strips = []
     for index, signal in enumerate(daily.signals):
         mean, sd = routine.baselines.mean[index, person], routine.baselines.sd[index, person]
@@ -49,7 +50,7 @@ def person_chart(monitoring: Monitoring, person: int) -> PersonChart:
 
     periods = [("baseline", 1, routine.baseline_days)]
     if monitoring.bursts is not None:
-        own = monitoring.bursts[monitoring.bursts["person"] == name]
+        own = _rows_of(monitoring.bursts, person)
         kinds = np.where(own["verdict"] == "confirmed", "burst confirmed", "burst")
         periods += zip(kinds, own["first_day"], own["last_day"], strict=True)
     if daily.shifted is not None:
@@ -60,13 +61,18 @@ def person_chart(monitoring: Monitoring, person: int) -> PersonChart:
         (kind, round((first - 1) * step, 1), round((min(last, days) - first + 1) * step, 1))
         for kind, first, last in periods
     ]
-    return PersonChart(days, spans, strips, _indicators(monitoring, name, days))
+    return PersonChart(days, spans, strips, _indicators(monitoring, person, days))
 
 
-def _indicators(monitoring: Monitoring, person: str, days: int) -> list[Strip]:
+def _rows_of(table: pd.DataFrame, person: int) -> pd.DataFrame:
+    codes = pd.Categorical(table["person"], copy=False).codes
+    return table.iloc[bisect_left(codes, person) : bisect_right(codes, person)]
+
+
+def _indicators(monitoring: Monitoring, person: int, days: int) -> list[Strip]:
     if monitoring.indicators is None:
         return []
-    own, strips = monitoring.indicators[monitoring.indicators["person"] == person], []
+    own, strips = _rows_of(monitoring.indicators, person), []
     for item, table in own.groupby("signal", observed=True):
         for name in ("autocorrelation", "beep_autocorrelation", "variance"):
             line = np.full(days, np.nan)
