@@ -11,7 +11,7 @@ from beepwise.diary.options import as_list, composite_parts, declared_scales, pa
 from beepwise.errors import PlanError, unknown_name
 from beepwise.model.file import load_model
 from beepwise.model.model import Model
-from beepwise.model.reading import _file_names
+from beepwise.model.reading import file_names
 from beepwise.monitoring.daily import daily_means
 from beepwise.monitoring.folder import check_folder, write_folder
 from beepwise.monitoring.judge import ModelJudge
@@ -74,7 +74,7 @@ def monitor(
         judge = ModelJudge(model, names)
         if not isinstance(diary, Diary):
             for option, given in names.items():
-                columns[option] = _file_names(option, list(getattr(model.description, option)), given)
+                columns[option] = file_names(option, list(getattr(model.description, option)), given)
     read = _read(diary, passive + ([shifts] if shifts else []), columns)
     daily = daily_means(
         read,

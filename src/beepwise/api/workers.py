@@ -21,11 +21,13 @@ def executor_for(study: Study, jobs: int | None, scheduler: Any, progress: Progr
     """This process keeps to one thread meanwhile, as each worker does."""
     if scheduler is None:
         if nothing_is_compiled_yet():
-            progress.say("First use: compiling the numerical code for this machine. That takes some seconds, once.")
+            progress.say(
+                "First use: compiling the numerical code for this machine. That takes some seconds, once."
+            )
         fitting = jobs_that_fit(study, cores := usable_jobs(jobs))
         if fitting < cores:
             progress.say(f"Memory allows {fitting} of the {cores} cores to be used.")
-        workers = local_executor(study, fitting)
+        workers = local_executor(study, fitting, only_if_worth_it=jobs is None)
     elif jobs is not None:
         raise PlanError(
             "--jobs counts this machine's cores, and with --scheduler the cluster does the work. Give one."

@@ -42,8 +42,8 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
         raise PlanError(
             f"The model uses {about.schedule.days} days, as it did in training. Leave out --days."
         )
-    items = _file_names("items", list(about.items), given.pop("items", None))
-    covariates = _file_names("covariates", list(about.covariates), given.pop("covariates", None))
+    items = file_names("items", list(about.items), given.pop("items", None))
+    covariates = file_names("covariates", list(about.covariates), given.pop("covariates", None))
     if not isinstance(source, Diary):
         file = open_source(source, given.get("sheet"))
         options: dict[str, Any] = (
@@ -75,7 +75,7 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
     return first_days(_renamed(about, source, items, covariates), about.schedule.days)
 
 
-def _file_names(option: str, wanted: list[str], given: Any) -> list[str]:
+def file_names(option: str, wanted: list[str], given: Any) -> list[str]:
     """The file's name for each of the model's. They are matched by name, as MODEL=FILE, or else in order."""
     entries = (
         [f"{ours}={theirs}" for ours, theirs in given.items()] if isinstance(given, dict) else as_list(given)

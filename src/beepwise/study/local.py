@@ -5,7 +5,8 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -23,6 +24,7 @@ ONE_THREAD = dict.fromkeys(
 )
 # Slurm, PBS, LSF and Grid Engine. joblib's own count knows of containers and of CPU affinity.
 SCHEDULER_LIMITS = ("SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "NCPUS", "LSB_DJOB_NUMPROC", "NSLOTS")
+SECONDS_WORTH_WORKERS = 3.0
 
 _study: Study
 
@@ -36,15 +38,36 @@ def usable_jobs(jobs: int | None) -> int:
 
 
 @contextmanager
-def local_executor(study: Study, jobs: int) -> Iterator[Executor]:
+def local_executor(study: Study, jobs: int, *, only_if_worth_it: bool) -> Iterator[Executor]:
     if jobs == 1:
         yield InProcess(study)
         return
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(study, os.getpid()), env=ONE_THREAD)
     try:
-        yield OnWorkers(partial(pool.submit, _run), lambda: jobs, _explain)
+        workers = OnWorkers(partial(pool.submit, _run), lambda: jobs, _explain)
+        yield _OnceWorthIt(study, workers) if only_if_worth_it else workers
     finally:
         pool.shutdown(kill_workers=True)
+
+
+class _OnceWorthIt:
+    """Workers take seconds to start, so work that looks shorter than that stays here for as long as it is."""
+
+    def __init__(self, study: Study, pool: Executor) -> None:
+        self.study, self.pool, self.workers = study, pool, pool.workers
+        self.patience = SECONDS_WORTH_WORKERS
+
+    def results(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Result]]:
+        waiting, diary = deque(tasks), self.study.diary
+        # Roughly what the lighter pipelines take. The clock corrects a guess that is too low.
+        one_fit = 0.005 + 5e-5 * len(diary) + 1e-8 * diary.ratings.size
+        if one_fit * sum(task.size for task in waiting) > self.patience:
+            self.patience = 0
+        while waiting and self.patience > 0:
+            task, start = waiting.popleft(), time.perf_counter()
+            yield task, task.run(self.study)
+            self.patience -= time.perf_counter() - start
+        yield from self.pool.results(waiting)
 
 
 def _explain(error: BaseException) -> Exception:
