@@ -1,14 +1,13 @@
 """Writing files so that a crash never leaves half of one."""
 
 import json
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
 from beepwise.errors import FolderError
+from beepwise.plain import plain
 
 UNFINISHED = ".unfinished"
 
@@ -36,19 +35,6 @@ def write_text(path: Path, text: str) -> None:
 def write_json(path: Path, data: Any) -> None:
     """Write strict JSON, with null for what is not a number."""
     write_text(path, json.dumps(plain(data), indent=1, allow_nan=False) + "\n")
-
-
-def plain(data: Any) -> Any:
-    """Nested data with NumPy's types, dataclasses and NaN replaced by what JSON has."""
-    if hasattr(data, "tolist"):
-        return plain(data.tolist())
-    if is_dataclass(data):
-        return plain(vars(data))
-    if isinstance(data, dict):
-        return {key: plain(value) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [plain(value) for value in data]
-    return None if isinstance(data, float) and not math.isfinite(data) else data
 
 
 def make_folder(path: Path, *, private: bool = False) -> None:

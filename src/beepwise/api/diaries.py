@@ -14,9 +14,10 @@ from beepwise.diary.sensor_simulator import simulate_sensors
 from beepwise.diary.simulator import Signal, simulate_diary
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
-from beepwise.files import new_file, plain
+from beepwise.files import new_file
 from beepwise.measures.quantiles import RULES
 from beepwise.measures.tables import table_named
+from beepwise.plain import plain
 from beepwise.reporting.audit_text import Audit
 from beepwise.spreadsheets import write_csv
 

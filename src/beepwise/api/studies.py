@@ -7,9 +7,7 @@ from typing import Any
 from beepwise.api.diaries import as_diary, read, simulate
 from beepwise.api.terminal import shown_progress
 from beepwise.api.workers import executor_for
-from beepwise.diary.diary import Diary
 from beepwise.diary.small_groups import without_rare_names
-from beepwise.diary.storage import fingerprint
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
 from beepwise.reporting.report import write_report
@@ -17,14 +15,11 @@ from beepwise.reporting.shortening import write_shortening_report
 from beepwise.study.claim import claimed
 from beepwise.study.folder import Folder
 from beepwise.study.plan import Plan
-from beepwise.study.plan_file import PlanSource, load_plan, plan_text, read_toml
-from beepwise.study.progress import Progress
+from beepwise.study.plan_file import PlanSource, is_toml, load_plan, plan_text
 from beepwise.study.results import Results
 from beepwise.study.runner import run_study
-from beepwise.study.settings import read_settings
-from beepwise.study.stored import changed_sources, note_sources, stored_diary
+from beepwise.study.stored import compare_with_original, diary_again, note_sources
 from beepwise.study.study import Study
-from beepwise.study.versions import other_versions
 
 
 def run(
@@ -50,10 +45,10 @@ def run(
     """
     with shown_progress(quiet) as progress:
         sources = [diary, columns.get("people_file")]
-        if _is_toml(diary):
+        if is_toml(diary):
             if plan is not None:
                 raise PlanError("study.toml holds its own plan, so leave out --plan.")
-            plan, diary, sources = diary, _diary_again(Path(diary), progress), []
+            plan, diary, sources = diary, diary_again(Path(diary), progress), []
         chosen = load_plan(
             plan or "standard",
             repeats=repeats,
@@ -67,8 +62,8 @@ def run(
         # Checked after the reading, so that a first call with no options at all gets help with its columns.
         if out is None:
             raise PlanError("Name a folder for the results, such as --out results.")
-        if _is_toml(plan):
-            _compare_with_original(Path(str(plan)), study, progress)
+        if is_toml(plan):
+            compare_with_original(Path(str(plan)), study, progress)
         folder = Folder(Path(out))
         with executor_for(study, jobs, scheduler, progress) as executor, claimed(folder, study):
             note_sources(folder, sources)
@@ -80,33 +75,6 @@ def study_of(source: Any, plan: Plan, columns: dict[str, Any]) -> Study:
     diary = as_diary(source, columns, needs_outcome=True)
     diary = without_rare_names(first_days(diary, diary.days or plan.days))
     return Study(diary, plan.for_diary(diary))
-
-
-def _is_toml(source: Any) -> bool:
-    return isinstance(source, str | Path) and Path(source).suffix.lower() == ".toml"
-
-
-def _diary_again(path: Path, progress: Progress) -> Diary:
-    folder = Folder(path.parent)
-    diary = stored_diary(folder, read_settings(path))
-    for name in changed_sources(folder):
-        progress.warn(
-            f"{name} has changed since this study was run. The study is repeated on the data as they were."
-        )
-    return diary
-
-
-def _compare_with_original(path: Path, study: Study, progress: Progress) -> None:
-    """Where the plan is an earlier study's, say what keeps this run from being an exact repeat."""
-    if "versions" not in read_toml(path):
-        return
-    original = read_settings(path)
-    if original["data"].get("sha256") != fingerprint(study.diary):
-        progress.warn(
-            "The data have changed, or how they are read: the hash is not the one in that study.toml."
-        )
-    if found := other_versions(original["versions"]):
-        progress.warn(f"That study ran with other versions ({'; '.join(found)}), so results may differ.")
 
 
 def plan(name: str = "standard") -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from beepwise.diary.columns import Columns
 from beepwise.errors import PlanError, unknown_name
-from beepwise.files import plain
+from beepwise.plain import plain
 
 
 def as_text(value: object) -> str:

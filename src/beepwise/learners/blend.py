@@ -11,8 +11,7 @@ from scipy.special import logit
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.block_ridge import block_ridge
 from beepwise.learners.classifier import Setting, TunedClassifier
-from beepwise.learners.inputs import positive_values
-from beepwise.learners.selector import count
+from beepwise.learners.inputs import count, positive_values
 from beepwise.learners.trees import Growth, RankedColumns, Trees, forest_log_odds, grow, held_out_log_odds
 
 BLOCKS = (

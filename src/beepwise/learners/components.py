@@ -8,8 +8,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from beepwise.arrays import Bools, Floats
-from beepwise.learners.inputs import standardisation
-from beepwise.learners.selector import proportion
+from beepwise.learners.inputs import proportion, standardisation
 
 SKIPPED_BOX_COX = "skipped Box-Cox"
 

@@ -7,7 +7,8 @@ from sklearn.utils.validation import validate_data
 
 from beepwise.arrays import Floats
 from beepwise.learners._kernels.filters import centred_ranks, value_counts
-from beepwise.learners.selector import Selector, proportion
+from beepwise.learners.inputs import proportion
+from beepwise.learners.selector import Selector
 
 FREQUENCY_RATIO = 19
 ROWS_PER_DISTINCT_VALUE = 10

@@ -7,7 +7,7 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.classifier import Setting, TunedClassifier
-from beepwise.learners.selector import count
+from beepwise.learners.inputs import count
 from beepwise.learners.trees import Growth, RankedColumns, Trees, forest_log_odds, grow, held_out_log_odds
 
 

@@ -1,6 +1,6 @@
 """Checks and conversions of what estimators are handed."""
 
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -45,3 +45,17 @@ def positive_values(name: str, given: Any, *, whole: bool = False) -> list[Any]:
     ):
         raise ValueError(f"{name} takes positive {'whole ' if whole else ''}numbers, not {given!r}.")
     return sorted({int(value) if whole else float(value) for value in values})
+
+
+def proportion(name: str, given: Any) -> float:
+    """One number above 0 and at most 1."""
+    if isinstance(given, bool) or not isinstance(given, Real) or not 0 < float(given) <= 1:
+        raise ValueError(f"{name} takes a number above 0 and at most 1, not {given!r}.")
+    return float(given)
+
+
+def count(name: str, given: Any) -> int:
+    """One positive whole number."""
+    if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < 1:
+        raise ValueError(f"{name} takes a positive whole number, not {given!r}.")
+    return int(given)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from beepwise.arrays import Bools, Floats
-from beepwise.learners.inputs import generator
-from beepwise.learners.selector import SupervisedSelector, count
+from beepwise.learners.inputs import count, generator
+from beepwise.learners.selector import SupervisedSelector
 
 
 class LVQImportance(SupervisedSelector):

@@ -7,8 +7,8 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners._kernels import relieff as kernel
-from beepwise.learners.inputs import generator
-from beepwise.learners.selector import SupervisedSelector, count, proportion
+from beepwise.learners.inputs import count, generator, proportion
+from beepwise.learners.selector import SupervisedSelector
 
 RAMP_START, RAMP_WIDTH = 0.04, 0.06
 TIE = 1e-11  # scores this close are equal

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.auc import mean_fold_auc
 from beepwise.learners.folds import stratified_folds
-from beepwise.learners.inputs import generator, positive_values
-from beepwise.learners.selector import SupervisedSelector, count
+from beepwise.learners.inputs import count, generator, positive_values
+from beepwise.learners.selector import SupervisedSelector
 from beepwise.learners.trees import (
     Growth,
     RankedColumns,

@@ -1,6 +1,5 @@
 """What every filter and selector shares."""
 
-from numbers import Integral, Real
 from typing import Any
 
 from sklearn.base import BaseEstimator
@@ -45,17 +44,3 @@ class SupervisedSelector(Selector):
         tags.target_tags.required = True
         tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
-
-
-def proportion(name: str, given: Any) -> float:
-    """One number above 0 and at most 1."""
-    if isinstance(given, bool) or not isinstance(given, Real) or not 0 < float(given) <= 1:
-        raise ValueError(f"{name} takes a number above 0 and at most 1, not {given!r}.")
-    return float(given)
-
-
-def count(name: str, given: Any) -> int:
-    """One positive whole number."""
-    if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < 1:
-        raise ValueError(f"{name} takes a positive whole number, not {given!r}.")
-    return int(given)

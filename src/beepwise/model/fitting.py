@@ -10,7 +10,6 @@ from beepwise.arrays import Floats
 from beepwise.diary.audit import audit
 from beepwise.diary.diary import Diary
 from beepwise.errors import ModelError
-from beepwise.files import plain
 from beepwise.learners.inputs import standardisation
 from beepwise.learners.sigmoid import fit_sigmoid
 from beepwise.measures.covariates import levels_of
@@ -19,6 +18,7 @@ from beepwise.measures.tables import table_named
 from beepwise.model.families import COMPONENT_ARRAYS, FAMILIES
 from beepwise.model.model import Covariate, Description, Item, Model, Schedule
 from beepwise.model.roster import digest_of, roster_of
+from beepwise.plain import plain
 from beepwise.study.assessment import stacked
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.record import Record

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from beepwise import learners
-from beepwise.files import plain
+from beepwise.plain import plain
 
 NEAR_CONSTANT = "near-constant"
 CORRELATION = re.compile(r"corr(0\.\d*[1-9])")

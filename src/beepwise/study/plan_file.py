@@ -31,6 +31,10 @@ def plan_text(name: str) -> str:
     return f"{BUILT_IN[name].read_text(encoding='utf-8')}\n{preface}\n{one_line_lists}"
 
 
+def is_toml(source: Any) -> bool:
+    return isinstance(source, str | Path) and Path(source).suffix.lower() == ".toml"
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))

@@ -10,7 +10,7 @@ from sklearn.base import clone
 
 from beepwise.diary.storage import fingerprint
 from beepwise.errors import FolderError
-from beepwise.files import plain
+from beepwise.plain import plain
 from beepwise.study.folder import FORMAT
 from beepwise.study.plan_file import read_toml
 from beepwise.study.study import Study

@@ -1,4 +1,4 @@
-"""The diary of a study that was run before, and whether it has changed since."""
+"""A study that was run before: its diary, and what has changed since."""
 
 import hashlib
 import json
@@ -10,7 +10,11 @@ from beepwise.diary.storage import fingerprint, load_diary
 from beepwise.errors import FolderError
 from beepwise.files import write_json
 from beepwise.study.folder import Folder
-from beepwise.study.settings import Settings
+from beepwise.study.plan_file import read_toml
+from beepwise.study.progress import Progress
+from beepwise.study.settings import Settings, read_settings
+from beepwise.study.study import Study
+from beepwise.study.versions import other_versions
 
 
 def stored_diary(folder: Folder, settings: Settings) -> Diary:
@@ -25,13 +29,36 @@ def stored_diary(folder: Folder, settings: Settings) -> Diary:
     return diary
 
 
+def diary_again(path: Path, progress: Progress) -> Diary:
+    folder = Folder(path.parent)
+    diary = stored_diary(folder, read_settings(path))
+    for name in _changed_sources(folder):
+        progress.warn(
+            f"{name} has changed since this study was run. The study is repeated on the data as they were."
+        )
+    return diary
+
+
+def compare_with_original(path: Path, study: Study, progress: Progress) -> None:
+    """Where the plan is an earlier study's, say what keeps this run from being an exact repeat."""
+    if "versions" not in read_toml(path):
+        return
+    original = read_settings(path)
+    if original["data"].get("sha256") != fingerprint(study.diary):
+        progress.warn(
+            "The data have changed, or how they are read: the hash is not the one in that study.toml."
+        )
+    if found := other_versions(original["versions"]):
+        progress.warn(f"That study ran with other versions ({'; '.join(found)}), so results may differ.")
+
+
 def note_sources(folder: Folder, sources: list[Any]) -> None:
     """Keep, in private, which files the diary came from."""
     if paths := [Path(source).expanduser().resolve() for source in sources if isinstance(source, str | Path)]:
         write_json(folder.sources, {str(path): _digest(path) for path in paths})
 
 
-def changed_sources(folder: Folder) -> list[str]:
+def _changed_sources(folder: Folder) -> list[str]:
     """The names of the files that the diary came from and that now hold something else."""
     noted = json.loads(folder.sources.read_text(encoding="utf-8")) if folder.sources.is_file() else {}
     return [

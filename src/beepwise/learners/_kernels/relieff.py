@@ -191,8 +191,7 @@ def _neighbour(order: Ints, anchor: int, place: int) -> Any:
     return order[anchor, min(place, order.shape[1] - 1)]
 
 
-@intrinsic
-def _add_rows(_: Any, target: Any, row: Any, start: Any, table: Any, picks: Any) -> Any:
+def _add_rows_in_llvm(_: Any, target: Any, row: Any, start: Any, table: Any, picks: Any) -> Any:
     """`target[row] = target[start] + table[picks].sum(axis=0)`, on arrays from `tile_rows`.
 
     Stated as LLVM vectors, which compile for any CPU: a plain loop this short spends its time checking
@@ -216,6 +215,9 @@ def _add_rows(_: Any, target: Any, row: Any, start: Any, table: Any, picks: Any)
             builder.store(reduce(builder.add, terms), builder.gep(result, [loop.index]), align=4)
 
     return types.void(target, types.intp, types.intp, table, types.UniTuple(types.intp, len(picks))), generate
+
+
+_add_rows: Any = intrinsic(_add_rows_in_llvm)
 
 
 def tile_rows(rows: int, columns: int) -> Ints:
