@@ -23,7 +23,7 @@ import pandas as pd
 
 from beepwise.arrays import Floats
 from beepwise.diary.diary import Diary
-from beepwise.measures.moments import Moments, ratio, rounded_table
+from beepwise.measures.moments import Moments, moments_with_composites, ratio, rounded_table
 from beepwise.measures.pooled import item_groups, item_scales, scale_ends, within_correlations
 
 MOST_GROUPS = 4
@@ -40,13 +40,13 @@ def learn_default(training: Diary) -> Learned:
         "scales": item_scales(training),
         "daily": bool(training.beeps_per_day == 1),
     }
-    items = _shares(training, learned)
+    items, _ = _shares(training, learned, crossed=True)
     learned["sets"] = _item_sets(tuple(learned["items"]), within_correlations(items))
     weights = _weights(learned)
     measures = _item_measures(items)
     learned["typical"] = {name: _known_mean(values).tolist() for name, values in measures.items()}
     learned["typical"]["carryover"] = _typical_carryover(items)
-    learned["typical"]["joint_carryover"] = _typical_carryover(_composites(items, weights))
+    learned["typical"]["joint_carryover"] = _typical_carryover(_shares(training, learned, weights)[1])
     learned["joint_sd"] = {
         name: np.sqrt(_known_mean(values**2)).tolist()
         for name, values in _joint_measures(measures, weights, learned).items()
@@ -56,8 +56,9 @@ def learn_default(training: Diary) -> Learned:
 
 def default_table(diary: Diary, learned: Learned) -> pd.DataFrame:
     """One row a person, with columns such as `down.level` and `all.joint_carryover`; NaN where undefined."""
-    items, weights = _shares(diary, learned), _weights(learned)
-    measures, composites = _item_measures(items), _composites(items, weights)
+    weights = _weights(learned)
+    items, composites = _shares(diary, learned, weights)
+    measures = _item_measures(items)
     of_items = {name: measures[name] for name in ("level", "spread")}
     of_items["carryover"] = _carryover(items, learned["typical"]["carryover"])
 
@@ -78,13 +79,15 @@ def default_table(diary: Diary, learned: Learned) -> pd.DataFrame:
     return rounded_table(columns, len(diary))
 
 
-def _shares(diary: Diary, learned: Learned) -> Moments:
-    low, high = scale_ends(tuple(learned["items"]), learned["scales"])
-    shares = diary.ratings.take([diary.items.index(item) for item in learned["items"]], axis=1) - low
-    shares /= np.where(high > low, high - low, np.nan)
+def _shares(
+    diary: Diary, learned: Learned, weights: Floats | None = None, *, crossed: bool = False
+) -> tuple[Moments, Moments]:
+    """The moments of the items and of the sets' composites."""
+    ends = scale_ends(tuple(learned["items"]), learned["scales"])
+    columns = [diary.items.index(item) for item in learned["items"]]
     if learned["daily"]:
         diary = replace(diary, day=diary.beep, beep=diary.day)
-    return Moments(diary, np.clip(shares, 0, 1, out=shares))
+    return moments_with_composites(diary, diary.ratings, columns, ends, weights, crossed=crossed)
 
 
 def _item_sets(items: tuple[str, ...], correlations: Floats) -> dict[str, dict[str, int]]:
@@ -110,12 +113,6 @@ def _set_means(values: Floats, weights: Floats) -> Floats:
     """The signed mean of each set's known values."""
     known = ~np.isnan(values)
     return ratio(np.where(known, values, 0.0) @ weights, known @ np.abs(weights))
-
-
-def _composites(items: Moments, weights: Floats) -> Moments:
-    # Deviations, so that a skipped item does not move the composite by its level.
-    answers = np.where(items.missing, 0.0, 1.0) @ np.abs(weights)
-    return Moments(items.diary, ratio(items.deviations @ weights, answers))
 
 
 def _item_measures(items: Moments) -> dict[str, Floats]:
@@ -144,10 +141,7 @@ def _lag_sums(series: Moments) -> tuple[Floats, Floats]:
     Missed beeps add less noise to it than to `inertia`. The lower side is about the number of pairs, but
     near 0 if the few answers that leave the floor are in no pair.
     """
-    lagged = np.zeros_like(series.deviations)
-    np.multiply(series.deviations[1:], series.deviations[:-1], out=lagged[1:])
-    lagged *= series.paired
-    products = series.total(lagged)
+    products = series.lagged_products
     # Deviations from one's own mean correlate by -1/n in any order.
     above = ratio(products, series.variance) + ratio(series.pairs, series.count)
     below = ratio(products + series.mssd * series.pairs / 2, series.variance)

@@ -10,12 +10,18 @@ from beepwise.measures.quantiles import DECIMALS
 
 TOGETHER = 0.1
 """The least mean within-person correlation at which two sets of items form one group."""
+_BLOCK_BEEPS = 2048
 
 
 def item_scales(training: Diary) -> dict[str, list[float]]:
     """Each item's declared ends, or else its lowest and highest answer. An item with neither is left out."""
-    by_item = np.ascontiguousarray(training.ratings.T)
-    seen = zip(np.fmin.reduce(by_item, axis=1), np.fmax.reduce(by_item, axis=1), strict=True)
+    lowest = highest = np.full(len(training.items), np.nan)
+    # NumPy reduces long rows fastest, and a block is turned without leaving the processor's cache.
+    for start in range(0, len(training.ratings), _BLOCK_BEEPS):
+        by_item = np.ascontiguousarray(training.ratings[start : start + _BLOCK_BEEPS].T)
+        lowest = np.fmin(lowest, np.fmin.reduce(by_item, axis=1))
+        highest = np.fmax(highest, np.fmax.reduce(by_item, axis=1))
+    seen = zip(lowest, highest, strict=True)
     scales = dict(zip(training.items, seen, strict=True)) | training.scales
     return {
         item: [float(end) for end in scales[item]] for item in training.items if not np.isnan(scales[item][0])
@@ -29,8 +35,8 @@ def scale_ends(items: tuple[str, ...], scales: dict[str, list[float]]) -> tuple[
 
 
 def within_correlations(moments: Moments) -> Floats:
-    """The series' correlations within people, pooled; 0 for a series that never varies."""
-    products = moments.deviations.T @ moments.deviations
+    """The `crossed` series' correlations within people, pooled; 0 for a series that never varies."""
+    products = moments.cross_products
     size = np.where((moments.variance > 0).any(axis=0), np.sqrt(np.diag(products)), np.inf)
     return np.asarray(products / np.outer(size, size)).round(DECIMALS)
 

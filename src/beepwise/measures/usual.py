@@ -20,11 +20,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
-from beepwise.arrays import Floats
+from beepwise.arrays import Bools, Floats
 from beepwise.diary.diary import Diary
 from beepwise.errors import PlanError
-from beepwise.measures.moments import Moments, ratio, rounded_table
+from beepwise.measures.moments import Moments, moments_of, ratio, rounded_table
 from beepwise.measures.pooled import item_groups, item_scales, scale_ends, within_correlations
 from beepwise.measures.quantiles import DECIMALS
 
@@ -38,10 +39,10 @@ Learned = dict[str, Any]
 
 def learn_usual(training: Diary) -> Learned:
     """The items' `scales`, their least `acute` change, and the `groups` that move together, as JSON data."""
-    moments = Moments(training, training.ratings)
+    moments, changes = moments_of(training, training.ratings, crossed=True), _changes(training)
     acute = {
-        item: round(float(np.quantile(changes[paired], ACUTE_QUANTILE, method="inverted_cdf")), DECIMALS)
-        for item, changes, paired in zip(training.items, moments.changes.T, moments.paired.T, strict=True)
+        item: round(float(np.quantile(sizes[paired], ACUTE_QUANTILE, method="inverted_cdf")), DECIMALS)
+        for item, sizes, paired in zip(training.items, changes.T, ~np.isnan(changes.T), strict=True)
         if paired.any()
     }
     groups = item_groups(training.items, within_correlations(moments))
@@ -52,8 +53,8 @@ def usual_table(diary: Diary, measures: Sequence[str], learned: Learned) -> pd.D
     """One row a person, with columns such as `down.mssd`; NaN where undefined."""
     if unknown := [measure for measure in measures if measure not in MEASURES]:
         raise PlanError(f"measures holds {unknown}. Choose from {', '.join(MEASURES)}.")
-    moments = Moments(diary, diary.ratings)
-    found = {name: _OF_ITEMS[name](moments, learned) for name in measures if name in _OF_ITEMS}
+    moments = moments_of(diary, diary.ratings)
+    found = {name: _OF_ITEMS[name](diary, moments, learned) for name in measures if name in _OF_ITEMS}
     columns = {f"{item}.{name}": found[name][:, i] for i, item in enumerate(diary.items) for name in found}
     if "differentiation" in measures:
         for number, group in enumerate(learned["groups"], start=1):
@@ -61,25 +62,40 @@ def usual_table(diary: Diary, measures: Sequence[str], learned: Learned) -> pd.D
     return rounded_table(columns, len(diary))
 
 
-def _relative_sd(moments: Moments, learned: Learned) -> Floats:
-    low, high = scale_ends(moments.diary.items, learned["scales"])
-    if ((moments.values < low) | (moments.values > high)).any():  # A new person can pass a learned end.
-        moments = Moments(moments.diary, np.clip(moments.values, low, high))
+def _changes(diary: Diary) -> Floats:
+    """The size of each change from the beep just before; NaN where there is no pair."""
+    changes = np.empty(diary.ratings.shape)
+    np.subtract(diary.ratings[1:], diary.ratings[:-1], out=changes[1:])
+    changes[~diary.follows] = np.nan
+    return np.abs(changes, out=changes)
+
+
+def _times(diary: Diary, holds: Bools) -> Floats:
+    """At how many of each person's beeps something holds."""
+    rows = len(holds)
+    adder = csr_array((np.ones(rows), np.arange(rows), diary.starts), shape=(len(diary), rows))
+    return np.asarray(adder @ holds)
+
+
+def _relative_sd(diary: Diary, moments: Moments, learned: Learned) -> Floats:
+    low, high = scale_ends(diary.items, learned["scales"])
+    if ((diary.ratings < low) | (diary.ratings > high)).any():  # A new person can pass a learned end.
+        moments = moments_of(diary, np.clip(diary.ratings, low, high))
     # The last term makes up for the error in the mean, which shrinks the product.
     largest = (moments.mean - low) * (high - moments.mean) + ratio(moments.variance, moments.count)
     return np.sqrt(ratio(moments.variance, np.where(largest > 1e-12 * (high - low) ** 2, largest, 0.0)))
 
 
-def _acute_share(moments: Moments, learned: Learned) -> Floats:
-    acute = np.array([learned["acute"].get(item, np.nan) for item in moments.diary.items])
+def _acute_share(diary: Diary, moments: Moments, learned: Learned) -> Floats:
+    acute = np.array([learned["acute"].get(item, np.nan) for item in diary.items])
     rounding = 10.0**-DECIMALS
-    share = ratio(moments.total(moments.changes > np.maximum(acute - rounding, rounding)), moments.pairs)
+    share = ratio(_times(diary, _changes(diary) > np.maximum(acute - rounding, rounding)), moments.pairs)
     return np.where(np.isnan(acute), np.nan, share)
 
 
-def _floor_share(moments: Moments, learned: Learned) -> Floats:
-    low, _ = scale_ends(moments.diary.items, learned["scales"])
-    return np.where(np.isnan(low), np.nan, ratio(moments.total(moments.values <= low), moments.count))
+def _floor_share(diary: Diary, moments: Moments, learned: Learned) -> Floats:
+    low, _ = scale_ends(diary.items, learned["scales"])
+    return np.where(np.isnan(low), np.nan, ratio(_times(diary, diary.ratings <= low), moments.count))
 
 
 def _differentiation(diary: Diary, group: list[str], learned: Learned) -> Floats:
@@ -87,17 +103,17 @@ def _differentiation(diary: Diary, group: list[str], learned: Learned) -> Floats
     shares = diary.ratings.take([diary.items.index(item) for item in group], axis=1) / (high - low)
     total = shares @ np.ones((len(group), 1))
     shares[np.isnan(total[:, 0])] = np.nan
-    variances = Moments(diary, shares).variance.sum(axis=1)
-    covariances = Moments(diary, total).variance[:, 0] - variances
+    variances = moments_of(diary, shares).variance.sum(axis=1)
+    covariances = moments_of(diary, total).variance[:, 0] - variances
     return 1 - ratio(covariances, (len(group) - 1) * variances)
 
 
-_OF_ITEMS: dict[str, Callable[[Moments, Learned], Floats]] = {
-    "mean": lambda moments, _: moments.mean,
-    "sd": lambda moments, _: np.sqrt(moments.variance),
+_OF_ITEMS: dict[str, Callable[[Diary, Moments, Learned], Floats]] = {
+    "mean": lambda _diary, moments, _learned: moments.mean,
+    "sd": lambda _diary, moments, _learned: np.sqrt(moments.variance),
     "relsd": _relative_sd,
-    "mssd": lambda moments, _: moments.mssd,
+    "mssd": lambda _diary, moments, _learned: moments.mssd,
     "pac": _acute_share,
-    "inertia": lambda moments, _: moments.inertia,
+    "inertia": lambda _diary, moments, _learned: moments.inertia,
     "floor": _floor_share,
 }
