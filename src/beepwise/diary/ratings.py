@@ -9,12 +9,13 @@ from beepwise.arrays import Bools, Floats
 from beepwise.diary.options import as_text
 from beepwise.diary.roles import Roles
 from beepwise.diary.table import Table
-from beepwise.diary.values import MAY_BE_THOUSANDS, first, numbers_in, such_values
+from beepwise.diary.values import MAY_BE_THOUSANDS, first, numbers_in, points_may_group, such_values
 from beepwise.errors import PlanError
 
 Scale = tuple[float, float]
 USUAL_CODES = (9999, 999, 99, 9, -999, -99, -9)
 UNLIKE_RANGES = 4
+_BLOCK_ROWS = 4096
 
 
 def codes_for(name: str, missing: Sequence[str]) -> list[str]:
@@ -27,6 +28,14 @@ def read_numbers(table: Table, name: str, missing: Sequence[str], scale: Scale |
     """One column's numbers, with NaN for no answer."""
     numbers, is_text = numbers_in(table, name, codes_for(name, missing))
     _refuse(table, name, is_text, "not a number")
+    if (unclear := points_may_group(table, name, numbers)).any():
+        value = as_text(table.cells[name].iloc[first(unclear)])
+        raise table.error(
+            first(unclear),
+            f'"{name}" is {value}, where the point may mark decimals or thousands{such_values(unclear)}.\n'
+            f"Save the column without grouping, as {value.replace('.', '')}, "
+            f"or with four decimals, as {value}0.",
+        )
     if scale:
         low, high = scale
         _refuse(table, name, (numbers < low) | (numbers > high), f"outside the scale {low:g} to {high:g}")
@@ -77,8 +86,17 @@ def item_ratings(
     for name, parts in roles.composites.items():
         columns[name], scale = _composite(name, parts, rated, scales)
         scales |= {name: scale} if scale else {}
-    ratings = np.column_stack([columns[item] for item in roles.items])
+    ratings = _stacked([columns[item] for item in roles.items])
     return ratings, {item: scales[item] for item in roles.items if item in scales}
+
+
+def _stacked(columns: list[Floats]) -> Floats:
+    """`np.column_stack`, in blocks that stay in the processor's cache."""
+    stacked = np.empty((len(columns[0]), len(columns)))
+    for start in range(0, len(stacked), _BLOCK_ROWS):
+        rows = slice(start, start + _BLOCK_ROWS)
+        stacked[rows] = np.array([column[rows] for column in columns]).T
+    return stacked
 
 
 def _composite(

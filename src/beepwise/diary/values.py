@@ -5,9 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.options import as_text
@@ -20,6 +23,8 @@ EMPTY = frozenset(
 DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+(?:[eE][+-]?\d+)?")
 MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 GAP = -1
+_POINT_MAY_GROUP = r"^\s*[+\-\x{2212}]?[1-9]\d{0,2}\.\d{3}\s*$"
+_FIRST_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,16 +116,83 @@ def such_values(rows: Bools) -> str:
 def numbers_in(table: Table, name: str, missing: Sequence[str]) -> tuple[Floats, Bools]:
     """A column's numbers, with NaN for no answer, and which of its cells hold other text."""
     cells = table.cells[name]
-    if cells.dtype == np.float64 and not np.isinf(cells).any():
-        # Continuous ratings are nearly all distinct, and a detour through text would be slow.
-        # R marks NA with a signalling NaN, which arithmetic would warn of.
-        numbers: Floats = (
-            cells.mask(cells.isna() | cells.isin([_number(code) for code in missing])).to_numpy() + 0.0
-        )
-        return numbers, np.zeros(len(cells), dtype=bool)
+    plain = _plain_numbers(cells, missing)
+    if plain is not None:
+        for code in missing:
+            plain[plain == _number(code)] = np.nan
+        return plain, np.zeros(len(cells), dtype=bool)
     column = coded(table, name).without(missing)
     numbers = column.numbers()
     return numbers, np.isnan(numbers) & ~column.gaps
+
+
+def _plain_numbers(cells: "pd.Series[Any]", missing: Sequence[str]) -> Floats | None:
+    """None unless the column converts in one go. Continuous ratings are too many to parse one by one."""
+    if cells.dtype == np.float64:
+        # R marks NA with a signalling NaN, which arithmetic would warn of.
+        return None if np.isinf(cells).any() else cells.mask(cells.isna()).to_numpy() + 0.0
+    texts = _texts(cells)
+    if texts is None:
+        return None
+    found = _as_floats(texts)
+    if found is None:
+        gaps = [*EMPTY, *map(str.upper, EMPTY), "NaN", *missing]
+        found = _as_floats(pc.if_else(pc.is_in(texts, pa.array(gaps, texts.type)), None, texts))
+    return found
+
+
+def _texts(cells: "pd.Series[Any]") -> Any:
+    """A column of text as Arrow's chunks; None for any other column."""
+    if not isinstance(cells.dtype, pd.StringDtype) or cells.dtype.storage != "pyarrow":
+        return None
+    texts = pa.array(cells)
+    return texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array([texts])
+
+
+def _as_floats(texts: Any) -> Floats | None:
+    numbers, start = np.empty(len(texts)), 0
+    try:
+        # Arrow is slow to fail on a long column.
+        texts[:_FIRST_ROWS].cast(pa.float64())
+        for chunk in texts.chunks:
+            part = chunk.cast(pa.float64()).to_numpy(zero_copy_only=False)
+            np.add(part, 0.0, out=numbers[start : start + len(part)])
+            start += len(part)
+    except pa.ArrowInvalid:
+        return None
+    return numbers if np.count_nonzero(np.isfinite(numbers)) == len(texts) - texts.null_count else None
+
+
+def points_may_group(table: Table, name: str, numbers: Floats) -> Bools:
+    """The cells such as 9.484, if the column and its file leave open whether that is 9484."""
+    texts, given = _texts(table.cells[name]), ~np.isnan(numbers)
+    none = np.zeros(len(numbers), dtype=bool)
+    if not _may_hold(texts, "."):
+        return none
+    # The first rows settle it for most columns of decimals.
+    for rows in (slice(_FIRST_ROWS), slice(None)):
+        grouped = _matches(texts[rows], _POINT_MAY_GROUP) & given[rows]
+        if (_matches(texts[rows], r"\.") & given[rows] & ~grouped).any():
+            return none
+    others = numbers[given & ~grouped]
+    are_counts = (np.abs(others) >= 100).any() and (others == others.round()).all()
+    return grouped if grouped.any() and (are_counts or _has_decimal_commas(table)) else none
+
+
+def _has_decimal_commas(table: Table) -> bool:
+    columns = (_texts(cells) for _, cells in table.cells.items())
+    pattern = rf"^\s*{DECIMAL_COMMA.pattern}\s*$"
+    return any(_may_hold(texts, ",") and _matches(texts, pattern).any() for texts in columns)
+
+
+def _may_hold(texts: Any, character: str) -> bool:
+    """A look at the column's bytes, which is far quicker than a search of each cell."""
+    buffers = [] if texts is None else [chunk.buffers()[2] for chunk in texts.chunks]
+    return any((np.frombuffer(buffer, np.uint8) == ord(character)).any() for buffer in buffers if buffer)
+
+
+def _matches(texts: Any, pattern: str) -> Bools:
+    return np.asarray(pc.match_substring_regex(texts, pattern).fill_null(False), dtype=bool)
 
 
 def categories(table: Table, name: str) -> Coded:
