@@ -20,6 +20,7 @@ from beepwise.study.versions import other_versions, versions
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 60
+TASKS_EACH = 4
 CARRY_ON = "Finished work is saved, and the same command carries on."
 
 
@@ -59,7 +60,7 @@ def cluster_executor(study: Study, scheduler: str | Client) -> Iterator[Executor
         client.register_plugin(plugin)
         pool = client.get_executor(pure=False)
         try:
-            yield OnWorkers(partial(pool.submit, _run, plugin.name), watch.threads, _explain)
+            yield OnWorkers(partial(pool.submit, _run, plugin.name), watch.threads, _explain, TASKS_EACH)
         finally:
             with suppress(Exception):  # The scheduler may be gone, and that has its own message.
                 pool.shutdown(wait=False)

@@ -10,7 +10,6 @@ from beepwise.study.study import Study
 from beepwise.study.task import Task
 
 Result = dict[str, Any]
-TASKS_AHEAD = 4
 SECONDS_BETWEEN_LOOKS = 1.0
 
 
@@ -38,6 +37,8 @@ class OnWorkers:
     """Asked again and again, since a cluster's workers come and go. It may raise if all is lost."""
     explain: Callable[[BaseException], Exception]
     """The error to show when a task does not come back."""
+    tasks_each: int
+    """How many tasks a worker is given at a time, so that it never waits for the next."""
 
     @property
     def workers(self) -> int:
@@ -47,7 +48,7 @@ class OnWorkers:
         waiting = iter(tasks)
         running: dict[Future[Result], Task] = {}
         while True:
-            room = max(TASKS_AHEAD * max(self.workers, 1) - len(running), 0)
+            room = max(self.tasks_each * max(self.workers, 1) - len(running), 0)
             try:
                 running |= {self.submit(task): task for task in islice(waiting, room)}
                 if not running:

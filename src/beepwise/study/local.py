@@ -25,6 +25,8 @@ ONE_THREAD = dict.fromkeys(
 # Slurm, PBS, LSF and Grid Engine. joblib's own count knows of containers and of CPU affinity.
 SCHEDULER_LIMITS = ("SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE", "NCPUS", "LSB_DJOB_NUMPROC", "NSLOTS")
 SECONDS_WORTH_WORKERS = 3.0
+# More would wait outside loky's queue, and stopping it with such tasks prints a traceback.
+TASKS_EACH = 2
 
 _study: Study
 
@@ -44,7 +46,7 @@ def local_executor(study: Study, jobs: int, *, only_if_worth_it: bool) -> Iterat
         return
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(study, os.getpid()), env=ONE_THREAD)
     try:
-        workers = OnWorkers(partial(pool.submit, _run), lambda: jobs, _explain)
+        workers = OnWorkers(partial(pool.submit, _run), lambda: jobs, _explain, TASKS_EACH)
         yield _OnceWorthIt(study, workers) if only_if_worth_it else workers
     finally:
         pool.shutdown(kill_workers=True)
