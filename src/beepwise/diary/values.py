@@ -175,7 +175,8 @@ def points_may_group(table: Table, name: str, numbers: Floats) -> Bools:
         if (_matches(texts[rows], r"\.") & given[rows] & ~grouped).any():
             return none
     others = numbers[given & ~grouped]
-    are_counts = (np.abs(others) >= 100).any() and (others == others.round()).all()
+    # 100 itself may be the top of a slider whose other answers are 33.333 and 66.667.
+    are_counts = (np.abs(others) > 100).any() and (others == others.round()).all()
     return grouped if grouped.any() and (are_counts or _has_decimal_commas(table)) else none
 
 
