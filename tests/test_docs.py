@@ -53,7 +53,9 @@ def test_examples(page, tmp_path, monkeypatch):
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 def test_the_command_line_from_r(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=";" if sys.platform == "win32" else ":")
+    monkeypatch.setenv(
+        "PATH", str(Path(sys.executable).parent), prepend=";" if sys.platform == "win32" else ":"
+    )
     bw.simulate(tmp_path / "esm.csv", people=40)
     (tmp_path / "example.R").write_text('esm <- read.csv("esm.csv")\n' + blocks("from-r.md")[0][1])
     assert "baseline-mean-sd" in subprocess.check_output(["Rscript", "example.R"], cwd=tmp_path, text=True)
@@ -61,18 +63,27 @@ def test_the_command_line_from_r(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links(page):
-    for target, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!http)(.+?)\)", PAGES[page].read_text(encoding="utf-8"))):
+    for target, _, anchor in (
+        link.partition("#")
+        for link in re.findall(r"\]\((?!http)(.+?)\)", PAGES[page].read_text(encoding="utf-8"))
+    ):
         path = PAGES[page].parent / target if target else PAGES[page]
         assert path.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
-            assert anchor in [re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings
+            ]
 
 
 @pytest.mark.parametrize("name", [name for name in app if not name.startswith("-")])
 def test_a_command_has_its_functions_options_and_the_reference_lists_them(name):
     def options(function):
-        return {key for key, each in inspect.signature(function).parameters.items() if each.kind == each.KEYWORD_ONLY}
+        return {
+            key
+            for key, each in inspect.signature(function).parameters.items()
+            if each.kind == each.KEYWORD_ONLY
+        }
 
     of_command = options(app[name].default_command) - {"columns"}
     assert of_command == options(getattr(bw, name)) - {"classifiers"}

@@ -37,7 +37,9 @@ def test_stored_models_give_their_stored_scores(format, reference_folder):
     expected = pd.read_csv(STORED / f"models-{format}" / "probabilities.csv")
     for name in expected:
         found = bw.predict(STORED / f"models-{format}" / f"{name}.zip", reference_folder / "diary.csv")
-        assert found["probability"].head(len(expected)).tolist() == pytest.approx(expected[name].tolist(), abs=1e-7)
+        assert found["probability"].head(len(expected)).tolist() == pytest.approx(
+            expected[name].tolist(), abs=1e-7
+        )
 
 
 @pytest.mark.parametrize("format", range(1, MODEL_FORMAT + 1))

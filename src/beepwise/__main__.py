@@ -17,6 +17,8 @@ def start() -> None:
 
     try:
         main()
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     finally:
         gc.freeze()  # Spares the collection at exit.
 

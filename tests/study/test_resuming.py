@@ -109,7 +109,9 @@ def test_a_run_opens_no_port_holds_its_folder_and_stops_at_ctrl_c(original, run,
     process.send_signal(signal.SIGINT)
     process.resume()
     message = process.communicate()[1]
-    assert (process.returncode, "Traceback" in message, "carries on" in message) == (130, False, True), message
+    assert (process.returncode, "Traceback" in message, "carries on" in message) == (130, False, True), (
+        message
+    )
     assert_same(run(), original)
 
 

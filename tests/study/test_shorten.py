@@ -204,3 +204,16 @@ def test_runs_on_kullar(real_data, tmp_path):
     results = bw.shorten(real_data / "kullar" / "diary.csv", days=2, out=tmp_path, **columns, **QUICK)
     assert results.summary["people"] == 105
     assert results.summary["recommended"]
+
+
+def test_recommends_nothing_where_only_compliance_differs(tmp_path):
+    table = bw.simulate(people=120, days=2, beeps=6, effect=0)
+    skipped = (table["status"] == "patient") & (np.random.default_rng(0).random(len(table)) < 0.6)
+    results = bw.shorten(table[~skipped], items="cheerful,down", repeats=1, jobs=1, quiet=True, out=tmp_path)
+    assert results.summary["alone"]["compliance"]["auc"] > 0.9
+    assert results.summary["recommended"] is None
+
+
+def test_a_composite_would_hide_its_burden(tmp_path):
+    with pytest.raises(bw.BeepwiseError, match="parts as --items"):
+        bw.shorten(bw.simulate(people=30), composite="na=down,anxious", out=tmp_path)

@@ -30,10 +30,10 @@ def read(source: Any, **columns: Any) -> Diary:
     return read_diary(source, columns_from(columns))
 
 
-def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = False) -> Diary:
+def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = False, **known: Any) -> Diary:
     """Every verb takes a diary that was read before, or a source and the options to read it with."""
     if not isinstance(source, Diary):
-        return read_diary(source, columns_from(columns), needs_outcome=needs_outcome)
+        return read_diary(source, columns_from(columns), needs_outcome=needs_outcome, **known)
     if too_late := [name for name, value in columns.items() if value is not None and name != "days"]:
         raise PlanError(
             f"This diary is already read, so give {', '.join(too_late)} to beepwise.read instead."
@@ -60,7 +60,7 @@ def aggregate(
     """
     path = None if out is None else new_file(out)
     measures = table_named(f"{series or ('acc' if rule in RULES else 'base')}-{rule.replace(',', '+')}")
-    diary = as_diary(diary, columns)
+    diary = as_diary(diary, columns, outcome=None)
     table = pd.concat(
         [diary.people["person"], measures.features(diary, measures.learned_from(diary))], axis=1
     )

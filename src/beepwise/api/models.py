@@ -13,6 +13,7 @@ from beepwise.model.external import validate_model
 from beepwise.model.file import load_model, save_model
 from beepwise.model.fitting import MOST_REPEATS, check_exportable, fit_model
 from beepwise.model.model import Model
+from beepwise.model.ranges import check_ranges
 from beepwise.model.reading import diary_for
 from beepwise.model.scoring import score
 from beepwise.reporting.model_card import model_card
@@ -96,6 +97,7 @@ def predict(
     model = _loaded(model, prevalence)
     path = None if out is None else new_file(out)
     diary = diary_for(model.description, diary, columns, needs_outcome=False)
+    check_ranges(model.description, diary)
     table = prediction_table(model, diary, score(model, diary), prevalence)
     if path:
         write_csv(table, path, private=True)
@@ -111,6 +113,7 @@ def validate(
     model, folder = _loaded(model, prevalence), Folder(Path(out))
     refuse_occupied(folder.root)
     diary = diary_for(model.description, diary, columns, needs_outcome=True)
+    check_ranges(model.description, diary)
     summary, predictions = validate_model(model, diary, prevalence)
     make_folder(folder.root)
     make_folder(folder.private, private=True)

@@ -19,6 +19,8 @@ from beepwise.monitoring.result import Monitoring, monitor_days
 from beepwise.monitoring.settings import Settings
 
 FALSE_ALARM_RATE, WINDOW, BUDGET, BURST_DAYS, REST_DAYS = 0.01, 28, 0.1, 3, 5
+# People are watched whether or not they have a diagnosis, and a sensor's day has no beep.
+READING: dict[str, Any] = {"outcome": None, "keeps_whole_days": True}
 
 
 def monitor(
@@ -102,7 +104,7 @@ def _refuse_idle_options(sensors: list[str], **options: Any) -> None:
 def _read(source: Any, others: list[str], columns: dict[str, Any]) -> Diary:
     """The diary, with the sensors and the column of shifts among its items."""
     if isinstance(source, Diary) or not others:
-        return as_diary(source, columns)
+        return as_diary(source, columns, **READING)
     composites = composite_parts(columns.get("composite"))
     if columns.get("items") is None and not composites:
         raise PlanError(
@@ -117,7 +119,7 @@ def _read(source: Any, others: list[str], columns: dict[str, Any]) -> Diary:
     # A scale for all items is not meant for steps or hours of sleep.
     rated = [name for name in items if name not in composites] + parts_of(composites)
     scale = declared_scales(columns.get("scale"), rated, others + as_list(columns.get("covariates")))
-    return as_diary(source, columns | {"items": items + others, "scale": scale or None})
+    return as_diary(source, columns | {"items": items + others, "scale": scale or None}, **READING)
 
 
 def _own_name(diary: Diary, name: str) -> str:

@@ -47,6 +47,10 @@ def shorten(
     folder = Folder(Path(out))
     refuse_occupied(folder.root)
     study = study_of(diary, load_plan(PLAN, repeats=repeats, seed=seed), columns)
+    if study.diary.options.get("composite"):
+        raise PlanError(
+            "shorten counts the questions that are asked, and a composite hides several. Give its parts as --items."
+        )
     left_out = _items_to_leave_out(without, study.diary.items)
     with shown_progress(quiet) as progress, executor_for(study, jobs, None, progress) as executor:
         make_folder(folder.root)

@@ -56,13 +56,14 @@ def refuse_wrapping(table: Table, name: str, placed: Placed) -> None:
         # One person can pause in a month-long study, so all who reach both ends must have the hole.
         period, wraps = "month", (low == 1) & (high >= 30)
         wraps &= (hole[wraps] >= 10).all()
-    if wraps.any():
+    # Where as many unbroken diaries start on day 1, the days count from each person's own start.
+    if wraps.sum() > ((low <= 1) & (hole < 10)).sum():
         at = starts[first(wraps)] + first(step[starts[first(wraps)] :] == hole[first(wraps)])
         row = int(placed.rows[placed.day_starts[at]])
         raise table.error(
             row,
             f'"{name}" jumps from {day[at - 1]} to {day[at]}, like a day of the {period} that wraps round.\n'
-            "Give the column of dates as --time, in place of --day.",
+            "Give the column of dates as --time, in place of --day. If these are days of the study, add 1000 to all.",
         )
 
 

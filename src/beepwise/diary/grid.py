@@ -91,16 +91,26 @@ def build_grid(table: Table, roles: Roles, ids: Coded, ratings: Floats, columns:
         columns.duplicates,
         lambda: _answered_at(table, roles, timed),
     )
+    beepless = np.zeros(0, dtype=int)
+    if roles.keeps_whole_days and counter is not None:
+        beepless = np.flatnonzero(answered & np.isnan(counter) & ~np.isnan(day))
     left_out = {
-        "no day or beep": int(answered.sum() - has_answers.sum()),
+        "no day or beep": int(answered.sum() - has_answers.sum()) - len(beepless),
         "answered later than --max-delay": int(has_answers.sum()) - len(kept),
         "a duplicate": len(kept) - len(rows),
     }
     kept = kept[opens_beep]
+    places = [rows, placed.person[kept], placed.day[kept], numbered.beep[kept]]
+    if len(beepless):
+        # A number well past the day's last keeps such a row out of every pair.
+        more = [beepless, ids.codes[beepless], day[beepless], np.full(len(beepless), places[3].max() + 2)]
+        places = [np.concatenate(both).astype(np.int64) for both in zip(places, more, strict=True)]
+        order = np.lexsort(places[:0:-1])
+        places = [each[order] for each in places]
     return Grid(
-        rows,
-        _from_first_answer(table, names, rows, placed.person[kept], placed.day[kept]),
-        numbered.beep[kept],
+        places[0],
+        _from_first_answer(table, names, places[0], places[1], places[2]),
+        places[3],
         int(columns.beeps_per_day or numbered.beeps_per_day),
         numbered.notes + delay_notes,
         {reason: count for reason, count in left_out.items() if count},

@@ -18,7 +18,7 @@ from beepwise.diary.people import People, read_people
 from beepwise.diary.person_rows import PersonRows, in_diary, in_people_file
 from beepwise.diary.ratings import Scale, codes_for, item_ratings, read_numbers
 from beepwise.diary.roles import Roles, assign_roles
-from beepwise.diary.rows import chosen_rows, read_ids
+from beepwise.diary.rows import ONE_PERSON, chosen_rows, read_ids
 from beepwise.diary.suggestion import suggest_options
 from beepwise.diary.table import Table
 from beepwise.diary.trimming import first_days, leave_out
@@ -26,18 +26,11 @@ from beepwise.diary.values import coded
 from beepwise.errors import DiaryError, UnnamedColumns
 
 
-def read_diary(
-    source: Any,
-    columns: Columns,
-    *,
-    needs_outcome: bool = False,
-    tries_outcome: bool = True,
-    is_scheduled: bool = False,
-) -> Diary:
+def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False, **known: Any) -> Diary:
     """The diary in a file, or in a pandas or Polars table.
 
-    Unless `needs_outcome` is set, an outcome that was not named is read only if the defaults resolve it,
-    and not at all without `tries_outcome`. `is_scheduled` vouches that times are those of the schedule.
+    Unless `needs_outcome` is set, an outcome that was not named is read only if the defaults resolve it.
+    `known` overrules fields of `Roles`, such as `outcome=None` for a verb that has no use for one.
     """
     for option, count in [("--beeps-per-day", columns.beeps_per_day), ("--min-beeps", columns.min_beeps)]:
         if count is not None:
@@ -47,8 +40,9 @@ def read_diary(
     people_file = None if columns.people_file is None else open_source(columns.people_file)
     try:
         roles = assign_roles(file, people_file, columns, needs_outcome=needs_outcome)
-        roles = roles if needs_outcome or tries_outcome else replace(roles, outcome=None)
-        roles = replace(roles, scheduled=True) if is_scheduled and roles.scheduled is None else roles
+        if needs_outcome:
+            known.pop("outcome", None)
+        roles = replace(roles, **known)
         diary = _read(file, people_file, roles, columns, needs_outcome)
     except UnnamedColumns as error:
         if not stated_options(columns) and people_file is None:
@@ -161,7 +155,7 @@ def _with_outcome_only(diary: Diary, people: People, answers: Bools) -> Diary:
 def _role_notes(roles: Roles) -> list[str]:
     notes = [f"The columns are those of {roles.layout.name}."] if roles.layout.name else []
     if roles.person is None:
-        notes.append("There is no column of ids, so the file is read as one person's.")
+        notes.append(ONE_PERSON)
     notes += [f'"{name}" is the mean of {", ".join(parts)}.' for name, parts in roles.composites.items()]
     return notes
 

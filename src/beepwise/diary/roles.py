@@ -12,7 +12,8 @@ from beepwise.diary.options import as_list, composite_parts, parts_of, row_condi
 from beepwise.errors import DiaryError, PlanError, UnnamedColumns
 
 LIKE_AN_ID = re.compile(
-    r"(.*[\W_])?(p?p?id|pp(n|nr)?)|.*(person|subj|participant|moniker|respondent|user|patient).*", re.I
+    r"(.*[\W_])?(p?p?id|pp(n|nr)?)([\W_].*)?|.*(person|subj|participant|moniker|respondent|proband|user|patient).*",
+    re.I,
 )
 
 
@@ -38,6 +39,8 @@ class Roles:
     """The columns of `site` and `family`, where named."""
     where: dict[str, list[str]]
     form: str | None
+    keeps_whole_days: bool = False
+    """Whether a row with a day but no beep number counts."""
 
     @property
     def rated(self) -> list[str]:

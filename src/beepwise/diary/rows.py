@@ -11,7 +11,8 @@ from beepwise.diary.table import Table
 from beepwise.diary.values import Coded, categories, coded, first, such_values
 from beepwise.errors import DiaryError
 
-ONLY_PERSON = "1"
+ONLY_ID = "1"
+ONE_PERSON = "There is no column of ids, so the file is read as one person's."
 
 
 def has_answers(table: Table, roles: Roles) -> Bools:
@@ -52,7 +53,7 @@ def chosen_rows(table: Table, roles: Roles) -> tuple[Bools, list[str]]:
 def read_ids(table: Table, roles: Roles) -> Coded:
     """A row without an id is a gap here, and an error if it holds answers."""
     if roles.person is None:
-        return Coded([ONLY_PERSON], np.zeros(len(table), dtype=int))
+        return Coded([ONLY_ID], np.zeros(len(table), dtype=int))
     ids = coded(table, roles.person, ordered=True)
     if ids.gaps.any() and (lost := ids.gaps & has_answers(table, roles)).any():
         raise table.error(

@@ -22,6 +22,7 @@ EMPTY = frozenset(
 )
 DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+(?:[eE][+-]?\d+)?")
 MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+TRUTH_VALUES = {"false": "0", "true": "1"}
 GAP = -1
 _POINT_MAY_GROUP = r"^\s*[+\-\x{2212}]?[1-9]\d{0,2}\.\d{3}\s*$"
 _FIRST_ROWS = 1000
@@ -122,7 +123,8 @@ def numbers_in(table: Table, name: str, missing: Sequence[str]) -> tuple[Floats,
             plain[plain == _number(code)] = np.nan
         return plain, np.zeros(len(cells), dtype=bool)
     column = coded(table, name).without(missing)
-    numbers = column.numbers()
+    levels = [TRUTH_VALUES.get(level.casefold(), level) for level in column.levels]
+    numbers = replace(column, levels=levels).numbers()
     return numbers, np.isnan(numbers) & ~column.gaps
 
 

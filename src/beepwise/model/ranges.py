@@ -19,9 +19,13 @@ WAY_OUT = "The model needs the scales that it was trained on."
 
 
 def outside_training_range(about: Description, diary: Diary) -> Bools:
-    """Which ratings modestly pass an undeclared range. Anything worse stops the command."""
     lows, highs = np.array([(item.low, item.high) for item in about.items.values()]).T
-    outside: Bools = (diary.ratings < lows) | (diary.ratings > highs)
+    return np.asarray((diary.ratings < lows) | (diary.ratings > highs))
+
+
+def check_ranges(about: Description, diary: Diary) -> None:
+    """Refuse anything worse than a modest excess over an undeclared range."""
+    outside = outside_training_range(about, diary)
     for index, (name, item) in enumerate(about.items.items()):
         if name in diary.scales:
             _check_declared(name, item, *diary.scales[name])
@@ -35,7 +39,6 @@ def outside_training_range(about: Description, diary: Diary) -> Bools:
         )
     _check_narrower(about, diary)
     _check_top_is_used(about, diary)
-    return outside
 
 
 def _range(item: Item) -> str:

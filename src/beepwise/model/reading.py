@@ -57,13 +57,8 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
             and options["time"] == about.columns.get("time")
             and "max_gap" not in about.columns
         )
-        source = read_diary(
-            file,
-            columns_from(options),
-            needs_outcome=needs_outcome,
-            tries_outcome=False,
-            is_scheduled=is_scheduled,
-        )
+        known = {"scheduled": True} if is_scheduled else {}
+        source = read_diary(file, columns_from(options), needs_outcome=needs_outcome, outcome=None, **known)
     elif given:
         raise PlanError(f"This diary is already read, so give {', '.join(given)} to beepwise.read instead.")
     elif needs_outcome and source.labels is None:

@@ -32,7 +32,7 @@ class Scores:
 
 
 def score(model: Model, diary: Diary) -> Scores:
-    """`diary` has the model's items and covariates, in its order."""
+    """`diary` has the model's items and covariates, in its order, and has passed `check_ranges`."""
     about = model.description
     reasons, notes = _on_answers(about, diary)
     covariates = {}

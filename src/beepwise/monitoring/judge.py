@@ -8,6 +8,7 @@ import pandas as pd
 
 from beepwise.arrays import Ints
 from beepwise.model.model import Model
+from beepwise.model.ranges import check_ranges
 from beepwise.model.reading import diary_for
 from beepwise.model.scoring import score
 from beepwise.monitoring.daily import Daily
@@ -28,6 +29,10 @@ class ModelJudge:
         burst = np.arange(len(alarms)).repeat(ends - firsts)
         beeps = np.arange(len(burst)) - np.searchsorted(burst, burst) + firsts[burst]
         answered = ~np.isnan(diary.ratings[beeps][:, columns]).all(axis=1)
+        # Whether the scale is the model's shows in the whole file. Bursts alone are meant to be unusual.
+        check_ranges(
+            self.model.description, diary_for(self.model.description, diary, self.names, needs_outcome=False)
+        )
         if not answered.any():
             return judged
         beeps = beeps[answered]

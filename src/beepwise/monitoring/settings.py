@@ -9,6 +9,8 @@ from beepwise.errors import PlanError
 from beepwise.monitoring.limits import SMALLEST_BASELINE
 
 LONGEST_SPAN = 10_000
+MOST_SMOOTHING = 0.3
+"""Beyond it, a few ranks decide an alarm, and they are too coarse to keep a stated rate."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +36,11 @@ class Settings:
             check_count(option, days, least)
             _check_within(option, days, least, LONGEST_SPAN, "a number of days")
         _check_within("--smoothing", self.smoothing, 0.01, 1, "the weight of the newest day")
+        if self.limit is None and self.smoothing > MOST_SMOOTHING:
+            raise PlanError(
+                f"--smoothing is {self.smoothing:g}, and the rate of false alarms only holds up to {MOST_SMOOTHING}. "
+                "Lower it, or use the textbook chart with --limit."
+            )
         _check_within("--false-alarm-rate", self.false_alarm_rate, 0.001, 0.1, "alarms a day")
         _check_within("--budget", self.budget, 0.01, 1, "a share of days")
         if self.limit is not None and not (isinstance(self.limit, Real) and 0 < self.limit < math.inf):

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from beepwise.diary.rows import ONE_PERSON
 from beepwise.monitoring.result import Monitoring
 from beepwise.reporting.figures.charts import HEIGHT, WIDTH, person_chart
 from beepwise.reporting.page import render
@@ -136,6 +137,11 @@ def _cautions(monitoring: Monitoring) -> list[str]:
         f"{counted(len(ids), 'person', 'people')} left out: {reason}."
         for reason, ids in monitoring.daily.diary.left_out.items()
     ]
+    reading = monitoring.daily.diary.reading
+    if unplaced := reading["rows_left_out"].get("no day or beep"):
+        cautions.append(f"{counted(unplaced, 'row')} with values went unused, having no day or time.")
+    if ONE_PERSON in reading["notes"]:
+        cautions.append(f"{ONE_PERSON} If it holds several people, add --person.")
     if settings.limit is not None:
         cautions.append(
             "The textbook chart takes the baseline as exact and days as independent, so it alarms more often "

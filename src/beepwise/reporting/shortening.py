@@ -98,6 +98,8 @@ def _obstacle(summary: Summary) -> str:
     alone = summary["alone"]
     if summary["obstacle"] == "covariates suffice":
         return f"The covariates alone give {interval(alone['covariates'], 'auc')}, which is within the stated loss"
+    if summary["obstacle"] == "compliance suffices":
+        return f"How often people answer gives {interval(alone['compliance'], 'auc')} by itself, which is as good"
     if summary["obstacle"] == "no signal in the ratings":
         ratings = interval(alone["ratings"], "auc")
         return f"Without the covariates it has {ratings}, which is not shown to beat a coin toss"

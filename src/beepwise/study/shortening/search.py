@@ -17,7 +17,7 @@ PLAN = {
     "name": "shorten",
     "repeats": 3,
     "headline": PIPELINE.name,
-    "pipelines": ["baseline-covariates"],
+    "pipelines": ["baseline-covariates", "baseline-compliance"],
     "rankings": "none",
 }
 
@@ -68,7 +68,7 @@ def shortening_summary(work: Work, loss: float, without: tuple[str, ...]) -> dic
     comparison = Comparison(work, without)
     protocols, tallies = comparison.protocols, comparison.tallies
     full = protocols[-1].described() | _auc(comparison.full)
-    alone = _ratings_and_covariates_alone(comparison) if diary.covariates.shape[1] else {}
+    alone = _parts_alone(comparison)
     obstacle = _obstacle(full, alone, loss)
     best = None if obstacle else least_burdensome(protocols, tallies.__getitem__, loss)
     summary = summary_of_sample("shortening", diary) | {
@@ -97,23 +97,29 @@ def _auc(tally: Tally) -> dict[str, float]:
     return tally.sample.share(tally.auc()).named("auc")
 
 
-def _ratings_and_covariates_alone(comparison: Comparison) -> dict[str, dict[str, float]]:
-    tally, baselines = Tally(comparison.study.sample), comparison.study.plan.all_pipelines[1:]
-    for each in comparison.work.run("Covariates alone", comparison.rounds, baselines):
+def _parts_alone(comparison: Comparison) -> dict[str, dict[str, float]]:
+    """The AUC of compliance alone and, where there are covariates, of those alone and of the ratings alone."""
+    study, baselines = comparison.study, comparison.study.plan.all_pipelines[1:]
+    tallies = {each.table: Tally(study.sample) for each in baselines}
+    for each in comparison.work.run("Baselines", comparison.rounds, baselines):
         if each.is_whole:
-            tally.add(each.probability, each.predicted_case, each.folds)
-    ratings = {"ratings": _auc(comparison.tally_of(-1))}
-    return ratings | {"covariates": _auc(tally)} if tally.repeats else ratings
+            tallies[each.pipeline.removeprefix("baseline-")].add(
+                each.probability, each.predicted_case, each.folds
+            )
+    if study.diary.covariates.shape[1]:
+        tallies["ratings"] = comparison.tally_of(-1)
+    return {name: _auc(tally) for name, tally in tallies.items() if tally.repeats}
 
 
 def _obstacle(full: Mapping[str, float], alone: dict[str, dict[str, float]], loss: float) -> str | None:
-    """Why nothing can be recommended. Where covariates do the work, any item would do, and naming one misleads."""
+    """Why nothing can be recommended. Where others do the work, any item would do, and naming one misleads."""
     if full["auc_low"] <= 0.5:
         return "no signal"
-    if alone and alone["ratings"]["auc_low"] <= 0.5:
+    if "ratings" in alone and alone["ratings"]["auc_low"] <= 0.5:
         return "no signal in the ratings"
-    if "covariates" in alone and full["auc"] - alone["covariates"]["auc"] <= loss:
-        return "covariates suffice"
+    for name, obstacle in [("covariates", "covariates suffice"), ("compliance", "compliance suffices")]:
+        if name in alone and full["auc"] - alone[name]["auc"] <= loss and alone[name]["auc_low"] > 0.5:
+            return obstacle
     return None
 
 
