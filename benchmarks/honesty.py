@@ -1,6 +1,6 @@
 """Whether the answers can be trusted: a seeded study of simulated cohorts.
 
-Usage: honesty.py [coverage] [default] [choice] [sites]. All four take about 25 minutes on two cores.
+Usage: honesty.py [coverage] [default] [choice] [sites]. All four take about 15 minutes on two cores.
 """
 
 import sys

@@ -24,7 +24,19 @@ from beepwise.study.task import FoldTask
 def cores(scratch):
     file = scratch / "esm.csv"
     bw.simulate(file, seed=3)
-    run = partial(command, "run", file, "--covariates", "age,sex", "--plan", "paper-top3", "--quiet", "--out")
+    run = partial(
+        command,
+        "run",
+        file,
+        "--covariates",
+        "age,sex",
+        "--plan",
+        "paper-top3",
+        "--repeats",
+        200,
+        "--quiet",
+        "--out",
+    )
     one, two = (run(scratch / f"jobs{jobs}", "--jobs", jobs).seconds for jobs in (1, 2))
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

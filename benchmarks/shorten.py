@@ -1,4 +1,4 @@
-"""How long `shorten` takes on 472 people, against a `standard` run. Both are whole commands on one core."""
+"""How long `shorten` takes on 472 people, against a `standard` run. Both are whole commands."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +22,7 @@ def main():
     with TemporaryDirectory() as name:
         folder = Path(name)
         command("simulate", folder / "diary.csv")
-        options = [folder / "diary.csv", "--covariates", "age,sex", "--jobs", 1, "--quiet"]
+        options = [folder / "diary.csv", "--covariates", "age,sex", "--quiet"]
         command("run", *options, "--repeats", 1, "--out", folder / "compiling")
         run, shorten = (cost(verb, *options, "--out", folder / verb) for verb in ("run", "shorten"))
     row("Command", "Seconds", "CPU seconds")

@@ -34,7 +34,9 @@ def diary_of(people, items, days, sliders, share, seed):
     ratings = table[list(PAPER_ITEMS)].to_numpy()[:, (np.arange(items) + 2) % 10]
     ratings = ratings + rng.normal(0, 0.6, ratings.shape)
     ratings = ((ratings - 1) * 100 / 6).clip(0, 100) if sliders else ratings.clip(1, 7)
-    return table.drop(columns=list(PAPER_ITEMS)).join(pd.DataFrame(ratings.round()).add_prefix("q").astype("Int16"))
+    return table.drop(columns=list(PAPER_ITEMS)).join(
+        pd.DataFrame(ratings.round()).add_prefix("q").astype("Int16")
+    )
 
 
 def steps(shape, scratch):
@@ -54,14 +56,22 @@ def steps(shape, scratch):
         "validate": ([scratch / "export", other], {}),
         "shorten": ([file], once),
     }
-    return found | ({"monitor": ([file], items)} if shape[2] > 28 else {})
+    return found | {"monitor": ([file], items)}
+
+
+def is_skipped(name, people, items, days, *_):
+    """A six-day diary has no baseline to monitor against, and the largest shortenings take minutes."""
+    return (name == "monitor" and days < 28) or (name == "shorten" and people * items * days > 10**6)
 
 
 def timed(name, arguments, options, out, as_command):
     options = options | ({} if name in ("check", "report") else {"out": out})
     if not as_command:
         return seconds(lambda: getattr(bw, name)(*arguments, **options))
-    flags = [f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}") for key, value in options.items()]
+    flags = [
+        f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for key, value in options.items()
+    ]
     return command(name, *arguments, *flags).seconds
 
 
@@ -79,12 +89,15 @@ if __name__ == "__main__":
     as_command = "commands" in sys.argv
     if as_command:
         start_up()
-    shapes = SHAPES[:1] + SHAPES[3:4] + SHAPES[5:6] if as_command else SHAPES[:1] + SHAPES
+    shapes = [SHAPES[0], SHAPES[3]] if as_command else SHAPES[:1] + SHAPES
     for number, shape in enumerate(shapes):
         with tempfile.TemporaryDirectory() as folder:
             found = steps(shape, Path(folder))
-            times = [timed(name, *each, Path(folder, name), as_command) for name, each in found.items()]
+            times = [
+                "" if is_skipped(name, *shape) else timed(name, *each, Path(folder, name), as_command)
+                for name, each in found.items()
+            ]
         if number == 0:
-            row("people", "items", "days", "scale", "cases", *found, "monitor")
+            row("people", "items", "days", "scale", "cases", *found)
         if number or as_command:  # In one process, the first pass only warms up.
             row(*shape[:3], "0-100" if shape[3] else "1-7", f"{shape[4]:.0%}", *times)
