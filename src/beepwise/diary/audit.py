@@ -64,9 +64,7 @@ def _compliance(diary: Diary, among: Bools) -> dict[str, Any]:
 
 def _by_day(diary: Diary, among: Bools) -> Floats:
     """The share of beeps answered on day 1, 2 and so on, for as long as enough diaries run."""
-    running = np.bincount(diary.scheduled[among] // diary.beeps_per_day)[::-1].cumsum()[::-1][1:]
-    answers = np.bincount(diary.day[among[diary.person]] - 1, minlength=len(running))
-    shares: Floats = answers / (running * diary.beeps_per_day)
+    shares, running = diary.compliance_by_day(among)
     return shares[running >= min(SMALLEST_GROUP, len(diary))]
 
 

@@ -63,6 +63,8 @@ class Columns:
     """An answer given more minutes than this after its beep counts as missed."""
     response_time: str | None = None
     """The column that says when a beep was answered, for --max-delay."""
+    timezone: str | None = None
+    """Where people lived, for times in UTC: a zone such as Europe/Amsterdam, or a column of zones."""
     day_starts: str | None = None
     """When a day begins, such as 04:00, so that beeps after midnight belong to the evening before."""
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
@@ -73,3 +75,5 @@ class Columns:
     """For files with one row an answer: the column that holds the rating."""
     sheet: str | None = None
     """The sheet of a workbook, or the table in an .RData file, where there are several."""
+    encoding: str | None = None
+    """How a text file's letters are stored, such as cp1250, if not in UTF-8, UTF-16 or Windows-1252."""

@@ -106,6 +106,12 @@ class Diary:
         usual = pd.Series(self.last_day).groupby(site).transform("median").to_numpy()
         return np.asarray(np.maximum(self.last_day, usual.astype(int)) * self.beeps_per_day)
 
+    def compliance_by_day(self, among: Bools) -> tuple[Floats, Ints]:
+        """For day 1, 2 and so on: the share of these people's beeps that were answered, and how many diaries run."""
+        running = np.bincount(self.scheduled[among] // self.beeps_per_day)[::-1].cumsum()[::-1][1:]
+        answers = np.bincount(self.day[among[self.person]] - 1, minlength=len(running))
+        return answers / (running * self.beeps_per_day), running
+
     def person_means(self, values: Floats) -> Floats:
         """Each person's mean of one value a beep; NaN for those with none."""
         counts = np.bincount(self.person, ~np.isnan(values))

@@ -36,8 +36,10 @@ def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False, **
         if count is not None:
             check_count(option, count)
     needs_outcome |= any(option is not None for option in (columns.outcome, columns.case, columns.control))
-    file = source if isinstance(source, Source) else open_source(source, columns.sheet)
-    people_file = None if columns.people_file is None else open_source(columns.people_file)
+    file = source if isinstance(source, Source) else open_source(source, columns.sheet, columns.encoding)
+    people_file = (
+        None if columns.people_file is None else open_source(columns.people_file, None, columns.encoding)
+    )
     try:
         roles = assign_roles(file, people_file, columns, needs_outcome=needs_outcome)
         if needs_outcome:

@@ -22,7 +22,7 @@ _READERS = {
 _WITH_SHEETS = ("workbooks.Workbook", "r.RFile")
 
 
-def open_source(source: Any, sheet: str | None = None) -> Source:
+def open_source(source: Any, sheet: str | None = None, encoding: str | None = None) -> Source:
     """A file, or a pandas or Polars table. Only a workbook or an R file has a `sheet` to choose."""
     if not isinstance(source, str | os.PathLike):
         _refuse_sheet("The table", sheet)
