@@ -18,6 +18,7 @@ DIARY = pd.DataFrame(
     {"id": ["007", "Zoë", "7"] * 10, "day": np.arange(1.0, 31), "mood": [1.5, np.nan, 3.0] * 10}
 )
 ROWS = [list(DIARY), *DIARY.astype(object).where(DIARY.notna(), None).to_numpy().tolist()]
+NOON = pd.Timestamp("2020-07-01 12:00", tz="Europe/Amsterdam")
 
 
 def load(source, sheet=None):
@@ -292,20 +293,21 @@ def test_r_classes(tmp_path):
         open_source(path)
     table = load(path, "esm")
     assert rows_of(table) == {
-        1: [datetime(2020, 7, 1, 12), datetime(2020, 7, 1), time(1), "b", 1],
+        1: [NOON, datetime(2020, 7, 1), time(1), "b", 1],
         2: [None, None, time(0, 1), None, None],
     }
     assert table.value_labels == {"status": {"1": "patient", "9": "unknown"}}
+    assert str(table.cells["time"].dt.tz) == "Europe/Amsterdam"
 
 
 def test_tables_in_memory_and_zoned_times(tmp_path):
-    noon = pd.Timestamp("2020-07-01 12:00", tz="Europe/Amsterdam")
-    frame = pd.DataFrame({"id": ["007"], " time ": [noon], "site": pd.Categorical(["a"])}).set_index("id")
+    frame = pd.DataFrame({"id": ["007"], " time ": [NOON], "site": pd.Categorical(["a"])}).set_index("id")
     before = frame.copy()
     frame.to_parquet(tmp_path / "a.parquet")
     for source in (frame, pl.from_pandas(frame.reset_index()), tmp_path / "a.parquet"):
         table = open_source(source).load(["id", "time", "site"])
-        assert rows_of(table) == {1: ["007", datetime(2020, 7, 1, 12), "a"]}
+        assert rows_of(table) == {1: ["007", NOON, "a"]}
+        assert table.cells["time"].dt.hour.tolist() == [12]
     pd.testing.assert_frame_equal(frame, before)
 
 

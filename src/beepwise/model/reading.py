@@ -29,7 +29,7 @@ CARRIED = {
     "person": (),
     "day": (),
     "beep": (),
-    "time": ("day_starts", "max_gap", "max_delay", "response_time"),
+    "time": ("timezone", "day_starts", "max_gap", "max_delay", "response_time"),
     "question": ("answer",),
 }
 CARRIED_WITH_OUTCOME = {"outcome": ("case", "control"), "site": (), "family": ()}

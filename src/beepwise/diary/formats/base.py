@@ -34,10 +34,6 @@ class Source(ABC):
         """A column's value labels, by code."""
         return {}
 
-    def remarks(self, position: int) -> list[str]:
-        """Notes that matter only if this column is used."""
-        return []
-
     def load(self, names: Iterable[str], rows: int | None = None) -> Table:
         """The named columns, of the first `rows` rows if given, without the rows that are empty in them."""
         places = {name: self._position(name) for name in names}
@@ -46,11 +42,10 @@ class Source(ABC):
             labels = {name: self.labels(position) for name, position in places.items()}
         if not len(cells) and rows is None:
             raise no_rows(self.name)
-        remarks = [remark for position in places.values() for remark in self.remarks(position)]
         table = Table(
             self.name,
             cells,
-            notes=[f"Read as {self.kind}.", *self.notes, *remarks],
+            notes=[f"Read as {self.kind}.", *self.notes],
             value_labels={name: _as_texts(found) for name, found in labels.items() if found},
         )
         return table.keep(has_content(cells))

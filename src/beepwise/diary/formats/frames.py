@@ -41,7 +41,7 @@ class PandasTable(Source):
             else table.iloc[:, position - len(levels)].array
             for position in positions
         }
-        return numbered(wall_clock(pd.DataFrame(columns, copy=True)))
+        return numbered(pd.DataFrame(columns, copy=True))
 
 
 class PolarsTable(Source):
@@ -58,12 +58,4 @@ class PolarsTable(Source):
 
 def from_arrow(table: Any) -> pd.DataFrame:
     # As floats, long whole-number ids with a gap among them would lose their last digits.
-    return numbered(wall_clock(table.to_pandas(ignore_metadata=True, integer_object_nulls=True)))
-
-
-def wall_clock(cells: pd.DataFrame) -> pd.DataFrame:
-    """Times with a zone become what a clock there showed."""
-    for name, column in cells.items():
-        if getattr(getattr(column.dtype, "pyarrow_dtype", column.dtype), "tz", None):
-            cells[name] = column.dt.tz_localize(None)
-    return cells
+    return numbered(table.to_pandas(ignore_metadata=True, integer_object_nulls=True))

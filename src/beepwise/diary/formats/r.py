@@ -62,15 +62,6 @@ class RFile(Source):
         pairs = zip(labels.values.tolist(), labels.coords[labels.dims[0]].values.tolist(), strict=True)
         return {code: label for code, label in pairs if not pd.isna(code)}
 
-    def remarks(self, position: int) -> list[str]:
-        column = self._columns[position]
-        if _is(column, "POSIXct") and not column.text("tzone"):
-            return [
-                f'"{self.header[position]}" names no time zone and was read as UTC. '
-                'If the study ran in another, set the column\'s "tzone" attribute in R.'
-            ]
-        return []
-
     def _column(self, position: int) -> "pd.Series[Any]":
         column = self._columns[position]
         values = column.values if isinstance(column, _Classed) else column
@@ -125,7 +116,7 @@ def _convert(column: _Classed) -> "pd.Series[Any]":
             return _plain(levels[values.fillna(0).to_numpy(dtype=int)])
         case "POSIXct":
             moments = pd.to_datetime(values, unit="s", utc=True).dt.round("ms")
-            return moments.dt.tz_convert(column.text("tzone") or "UTC").dt.tz_localize(None)
+            return moments.dt.tz_convert(column.text("tzone") or "UTC")
         case "Date":
             return pd.to_datetime(values // 1, unit="D")
         case "difftime" if "hms" in attributes["class"]:
