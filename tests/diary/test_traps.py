@@ -43,7 +43,7 @@ def test_an_undeclared_missing_code_stops_the_run(read, code):
 
 
 def test_all_stray_codes_are_named_at_once(read):
-    with pytest.raises(BeepwiseError, match="--missing 999,9,-9"):
+    with pytest.raises(BeepwiseError, match="--missing 9,999,-9"):
         read(beeps([1, 999, 9, -9, 4]))
 
 

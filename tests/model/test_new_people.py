@@ -89,7 +89,10 @@ def test_who_cannot_be_scored_gets_a_reason(model, new):
 @pytest.mark.parametrize(
     ("change", "note"),
     [
-        (lambda t: t.assign(down=t["down"].mask(t["beep"] + t["day"] == 4, 8)), "outside the training range"),
+        (
+            lambda t: t.assign(down=t["down"].mask(t["beep"] + t["day"] == 4, 7.5)),
+            "outside the training range",
+        ),
         (lambda t: t[t["day"] <= 3], "shorter than the 6 days"),
         (lambda t: t[t["beep"] <= 5], "fewer than the 10 beeps"),
         (lambda t: t.assign(age=np.nan), 'no "age"'),
@@ -231,3 +234,27 @@ def test_validation_goes_by_the_labels_and_not_their_numbers(tmp_path):
     assert bw.validate(model, other, out=tmp_path / "right").headline["auc"] > 0.8
     with pytest.raises(BeepwiseError, match="the model's controls"):
         bw.validate(model, other, case=1, out=tmp_path / "wrong")
+
+
+@pytest.mark.parametrize("codes", [[8], [8, 9], [-1], [0], [88, 99]])
+def test_codes_beside_the_training_scale_are_never_scored(model, new, codes):
+    rows = new.index[new["down"].notna()][: len(codes)]
+    coded, clean = new.copy(), new.copy()
+    coded.loc[rows, "down"], clean.loc[rows, "down"] = codes, np.nan
+    coded = coded.rename(columns={"down": "low"})
+    with pytest.raises(BeepwiseError, match="add --missing") as caught:
+        bw.predict(model, coded, items="down=low")
+    missing = str(caught.value).split()[-1].rstrip(".")
+    pd.testing.assert_frame_equal(
+        bw.predict(model, coded, items="down=low", missing=missing), bw.predict(model, clean)
+    )
+
+
+def test_labels_with_commas_in_another_encoding_reach_validation(tmp_path):
+    def table(seed):
+        return bw.simulate(people=60, effect=3, seed=seed).replace({"patient": "depresja, ciężka"})
+
+    model = exported(table(0), tmp_path / "study", case="depresja, ciężka")
+    table(1).to_csv(tmp_path / "new.csv", index=False, encoding="cp1250")
+    found = bw.validate(model, tmp_path / "new.csv", encoding="cp1250", out=tmp_path / "out")
+    assert found.headline["auc"] > 0.8

@@ -15,7 +15,7 @@ from beepwise.errors import DiaryError
 
 
 def side_by_side(
-    table: Table, roles: Roles, parse: Callable[[Table, str], Floats]
+    table: Table, roles: Roles, parse: Callable[[dict[str, Table]], dict[str, Floats]]
 ) -> tuple[Ints, dict[str, Floats]]:
     """The row that stands for each beep, and each item's rating there.
 
@@ -37,9 +37,15 @@ def side_by_side(
     version = beep.groupby([beep, pd.Series(item)]).cumcount()
     _, firsts, place = np.unique(version * len(table) + beep, return_index=True, return_inverse=True)
     ratings = np.full((len(firsts), len(roles.rated)), np.nan)
-    for index, name in enumerate(roles.rated):
-        cells = table.cells[[roles.answer]][item == index].set_axis([name], axis="columns")
-        ratings[place[item == index], index] = parse(replace(table, cells=cells), name)
+    answers, labels = table.cells[[roles.answer]], table.value_labels.get(roles.answer, {})
+    tables = {
+        name: replace(
+            table, cells=answers[item == index].set_axis([name], axis="columns"), value_labels={name: labels}
+        )
+        for index, name in enumerate(roles.rated)
+    }
+    for index, numbers in enumerate(parse(tables).values()):
+        ratings[place[item == index], index] = numbers
     whole_versions = pd.DataFrame(ratings).groupby(beep.to_numpy()[firsts]).ffill().to_numpy()
     order = np.argsort(firsts)
     return rows[firsts[order]], dict(zip(roles.rated, whole_versions[order].T, strict=True))

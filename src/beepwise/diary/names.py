@@ -4,9 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
+from beepwise.diary.doubts import refuse_sheet_errors
 from beepwise.diary.formats.source import Source
 from beepwise.diary.table import Table
+from beepwise.diary.values import coded, may_hold
 from beepwise.errors import DiaryError, UnnamedColumns
+
+# These may go unused, or --missing may cover their spreadsheet errors.
+_CHECKED_WHEN_READ = ("items", "answer", "covariates", "outcome", "response-time")
 
 
 def has_column(source: Source, name: str) -> bool:
@@ -33,7 +38,11 @@ def load_columns(source: Source, options: dict[str, str]) -> Table:
     table = source.load(list(dict.fromkeys(found.values())))
     labels = {name: table.value_labels[own] for name, own in found.items() if own in table.value_labels}
     cells = table.cells[list(found.values())].set_axis(list(found), axis="columns")
-    return replace(table, cells=cells, value_labels=labels)
+    table = replace(table, cells=cells, value_labels=labels)
+    for name, option in options.items():
+        if option not in _CHECKED_WHEN_READ and may_hold(table, name, "#"):
+            refuse_sheet_errors(table, name, coded(table, name))
+    return table
 
 
 def nearest(name: str, known: Iterable[str], otherwise: str) -> str:

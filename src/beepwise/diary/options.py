@@ -1,6 +1,7 @@
 """The options of `Columns`, whether typed or given in Python, each in one form."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
@@ -21,14 +22,30 @@ def as_text(value: object) -> str:
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
-def as_list(option: Any) -> list[str]:
-    """The distinct entries of a list, a single value or comma-separated text."""
+def as_list(option: Any, known: Iterable[str] = ()) -> list[str]:
+    """The distinct entries of a list, a single value or comma-separated text.
+
+    A comma does not separate where it is part of a `known` name or label.
+    """
     if option is None:
         return []
     if isinstance(option, str):
-        option = option.split(",")
+        option = _split(option, known)
     entries = option if isinstance(option, Iterable) else [option]
     return list(dict.fromkeys(text for text in map(as_text, entries) if text))
+
+
+def _split(text: str, known: Iterable[str]) -> list[str]:
+    def key(pieces: list[str]) -> list[str]:
+        return [as_text(piece).casefold() for piece in pieces]
+
+    with_commas = sorted((name for name in known if "," in name), key=lambda name: -name.count(","))
+    pieces, entries = text.split(","), []
+    while pieces:
+        fitting = (name for name in with_commas if key(name.split(",")) == key(pieces[: name.count(",") + 1]))
+        entries.append(next(fitting, pieces[0]))
+        del pieces[: entries[-1].count(",") + 1]
+    return entries
 
 
 def check_count(name: str, value: object, least: int = 1) -> None:
@@ -48,7 +65,9 @@ def declared_scales(
     elif isinstance(scale, Sequence) and scale and all(isinstance(end, Real) for end in scale):
         entries = [("", scale)]
     else:
-        entries = [(item.strip(), ends) for item, _, ends in (t.rpartition("=") for t in as_list(scale))]
+        entries = [
+            (item.strip(), ends) for item, _, ends in (t.rpartition("=") for t in _scale_entries(scale))
+        ]
     ranges: dict[str, tuple[float, float]] = {}
     spelling = {item.casefold(): item for item in [*items, *others]}
     for given, ends in entries:
@@ -59,6 +78,11 @@ def declared_scales(
             raise PlanError(f"--scale gives two ranges for {item or 'all items'}. Keep one.")
     for_all = ranges.pop("", None)
     return (dict.fromkeys(items, for_all) if for_all else {}) | ranges
+
+
+def _scale_entries(scale: Any) -> list[str]:
+    """Only a comma after a range separates, so that an item's name may hold one."""
+    return as_list(re.split(r"(?<=\d)\s*,(?=[^:]*:)", scale) if isinstance(scale, str) else scale)
 
 
 def _range(ends: Any) -> tuple[float, float]:

@@ -7,13 +7,17 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools
+from beepwise.diary.codes import is_long_code, stray_codes
 from beepwise.diary.columns import Columns
+from beepwise.diary.doubts import add_missing, checked_numbers, find_doubt, refuse_sheet_errors
 from beepwise.diary.names import quoted
-from beepwise.diary.options import as_list
+from beepwise.diary.options import as_list, as_text
 from beepwise.diary.person_rows import PersonRows
-from beepwise.diary.ratings import Scale, codes_for, read_numbers
+from beepwise.diary.ratings import Scale, codes_for
 from beepwise.diary.roles import Roles
-from beepwise.diary.values import GAP, Coded, categories, first, meaning
+from beepwise.diary.table import Table
+from beepwise.diary.values import GAP, Coded, as_ratings, categories, coded, first, meaning
+from beepwise.diary.wording import says_no_answer
 from beepwise.errors import DiaryError, UnnamedColumns
 
 Places = Sequence[PersonRows]
@@ -76,6 +80,7 @@ def person_values(places: Places, name: str, missing: Sequence[str] = ()) -> Cod
 def _values_in(rows: PersonRows, name: str, missing: Sequence[str]) -> Coded:
     table, ids = rows.table, rows.ids
     column = categories(table, name).without(missing)
+    refuse_sheet_errors(table, name, column)
     codes = np.full(len(ids.levels), GAP)
     # Backwards, so that a person's first value is the one that stays.
     filled = np.flatnonzero(~column.gaps)[::-1]
@@ -94,12 +99,15 @@ def _values_in(rows: PersonRows, name: str, missing: Sequence[str]) -> Coded:
 
 def _outcome(places: Places, name: str, columns: Columns) -> tuple[Bools, tuple[str, str], dict[str, Bools]]:
     """Who is a case, what the classes are called, and who is in neither and why."""
-    case, control = as_list(columns.case), as_list(columns.control)
+    known = categories(places[0].table, name).levels
+    case, control = as_list(columns.case, known), as_list(columns.control, known)
     named = set(map(meaning, case + control))
     missing = [code for code in codes_for(name, as_list(columns.missing)) if meaning(code) not in named]
     values = person_values(places, name, missing)
     present = values.present()
     found = f'{places[0].table.name}: "{name}" holds {quoted(present) or "no values"}'
+    if not control:
+        _refuse_no_outcome(places[0].table, name, values.take(~values.among(case)))
     if not case:
         if set(map(meaning, present)) != {"patient", "control"}:
             raise UnnamedColumns(f"{found}.\nSay which value marks the cases with --case.")
@@ -131,6 +139,25 @@ def _outcome(places: Places, name: str, columns: Columns) -> tuple[Bools, tuple[
     )
 
 
+def _refuse_no_outcome(table: Table, name: str, others: Coded) -> None:
+    """Whoever is no case would be a control, so a code for "unknown" must not pass."""
+    codes = {
+        level: code
+        for level, code in zip(others.levels, others.aliases, strict=True)
+        if others.among([level]).any()
+        and (says_no_answer(level) or (isinstance(code, float) and (is_long_code(code) or code == -9)))
+    }
+    if codes:
+        column = categories(table, name)
+        row = first(column.among(codes))
+        entries = [f"{name}={as_text(code)}" for code in codes.values()]
+        raise table.error(
+            row,
+            f'"{name}" is "{column.text(row)}", which may be no group.\n'
+            f"{add_missing(list(codes), entries)} If not, name the groups with --case and --control.",
+        )
+
+
 def _group(places: Places, name: str, role: str, included: Bools) -> list[str | None]:
     """Each person's site or family. Folds are built on it, so nobody who is included may lack it."""
     values = person_values(places, name)
@@ -144,9 +171,17 @@ def _group(places: Places, name: str, role: str, included: Bools) -> list[str | 
 
 def _covariate(places: Places, name: str, missing: Sequence[str], scale: Scale | None) -> pd.Series:
     """Floats if most values are numbers, since one "unknown" must not turn age into categories."""
-    values = person_values(places, name, codes_for(name, missing))
-    numbers = values.numbers()
-    if (np.isnan(numbers) & ~values.gaps).sum() >= max((~np.isnan(numbers)).sum(), 1):
-        return pd.Series(values.texts())
-    read_numbers(places[0].table, name, missing, scale)  # Refuses text and stray codes, by row.
-    return pd.Series(numbers)
+    table, codes = places[0].table, codes_for(name, missing)
+    values = person_values(places, name, codes)
+    ratings = as_ratings(values, codes)
+    numbers = ratings.numbers()
+    is_text = np.isnan(values.numbers()) & ~ratings.gaps
+    if is_text.sum() >= max((~is_text & ~ratings.gaps).sum(), 1):
+        column, strays = pd.Series(replace(values, codes=ratings.codes).texts()), []
+        cells = np.where(categories(table, name).among(codes), np.nan, coded(table, name).numbers())
+    else:
+        column, cells = pd.Series(numbers), checked_numbers(table, name, codes)
+        strays = stray_codes({name: numbers}, of_people=True)[name]
+    if doubt := find_doubt(table, name, cells, scale, strays):
+        raise doubt.question([f"{name}={as_text(code)}" for code in doubt.codes])
+    return column

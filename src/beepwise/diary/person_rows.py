@@ -11,7 +11,8 @@ from beepwise.diary.names import has_column, load_columns, quoted
 from beepwise.diary.roles import Roles
 from beepwise.diary.rows import has_answers, loose_id
 from beepwise.diary.table import Table
-from beepwise.diary.values import GAP, Coded, coded
+from beepwise.diary.values import GAP, Coded, coded, meaning
+from beepwise.diary.wording import anchor_number
 from beepwise.errors import DiaryError
 
 
@@ -33,6 +34,16 @@ def in_diary(everything: PersonRows, chosen: Bools, roles: Roles, name: str) -> 
         return everything
     is_known = np.bincount(ids.codes[chosen & ~coded(table, name).gaps], minlength=len(ids.levels)) > 0
     return everything.keep(chosen | (~is_known[ids.codes] & ~has_answers(table, roles)))
+
+
+def values_of_people(diary: Table, people_file: Source | None, roles: Roles) -> set[str | float]:
+    """Every value in the columns that --missing reaches besides the items."""
+    names = [name for name in (roles.outcome, *roles.covariates) if name]
+    tables = [diary]
+    if people_file and (listed := {name: "covariates" for name in names if has_column(people_file, name)}):
+        tables.append(load_columns(people_file, listed))
+    columns = (coded(table, name) for table in tables for name in names if name in table.cells)
+    return {meaning(anchor_number(level) or level) for column in columns for level in column.levels}
 
 
 def in_people_file(source: Source, roles: Roles, diary_ids: list[str]) -> tuple[PersonRows, int]:

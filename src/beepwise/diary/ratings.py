@@ -1,19 +1,17 @@
 """The items' ratings: missing codes, scales and composites."""
 
-import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
-from beepwise.arrays import Bools, Floats
-from beepwise.diary.options import as_text
+from beepwise.arrays import Floats
+from beepwise.diary.codes import stray_codes
+from beepwise.diary.doubts import MOST_CODES, checked_numbers, find_doubt, missing_entries
+from beepwise.diary.doubts import Scale as Scale
 from beepwise.diary.roles import Roles
 from beepwise.diary.table import Table
-from beepwise.diary.values import MAY_BE_THOUSANDS, first, numbers_in, points_may_group, such_values
 from beepwise.errors import PlanError
 
-Scale = tuple[float, float]
-USUAL_CODES = (9999, 999, 99, 9, -999, -99, -9)
 UNLIKE_RANGES = 4
 _BLOCK_ROWS = 4096
 
@@ -24,58 +22,25 @@ def codes_for(name: str, missing: Sequence[str]) -> list[str]:
     return [code for column, _, code in entries if column.casefold() in ("", name.casefold())]
 
 
-def read_numbers(table: Table, name: str, missing: Sequence[str], scale: Scale | None) -> Floats:
-    """One column's numbers, with NaN for no answer."""
-    numbers, is_text = numbers_in(table, name, codes_for(name, missing))
-    _refuse(table, name, is_text, "not a number")
-    if (unclear := points_may_group(table, name, numbers)).any():
-        value = as_text(table.cells[name].iloc[first(unclear)])
-        raise table.error(
-            first(unclear),
-            f'"{name}" is {value}, where the point may mark decimals or thousands{such_values(unclear)}.\n'
-            f"Save the column without grouping, as {value.replace('.', '')}, "
-            f"or with four decimals, as {value}0.",
-        )
-    if scale:
-        low, high = scale
-        _refuse(table, name, (numbers < low) | (numbers > high), f"outside the scale {low:g} to {high:g}")
-    elif codes := stray_codes(numbers):
-        wrong = numbers == codes[0]
-        raise table.error(
-            first(wrong),
-            f'"{name}" is {codes[0]}, far from its other values{such_values(wrong)}.\n'
-            f'If {codes[0]} means "not answered", add --missing {",".join(map(str, codes))}. '
-            f"If it is real, declare the range with --scale {name}=LO:HI.",
-        )
-    return numbers
+def read_ratings(
+    tables: Mapping[str, Table],
+    missing: Sequence[str],
+    scales: Mapping[str, Scale],
+    of_people: Callable[[], Collection[str | float]],
+) -> dict[str, Floats]:
+    """Each item's numbers, from the table that holds it, with NaN for no answer.
 
-
-def stray_codes(numbers: Floats) -> list[int]:
-    """The usual missing codes that a gap sets apart from the other values."""
-    strays = []
-    lowest, highest = np.fmin.reduce(numbers, initial=0), np.fmax.reduce(numbers, initial=0)
-    for code in USUAL_CODES:
-        if code not in (lowest, highest):
-            continue
-        others = numbers[numbers != code]
-        reach = np.fmax.reduce(others * np.sign(code), initial=-np.inf)
-        # 9 stands apart from a scale that ends at 7; 99 must stand well clear, being a real slider answer.
-        if np.isfinite(reach) and (reach <= 7 if abs(code) == 9 else 2 * reach < abs(code)):
-            strays.append(code)
-            numbers = others
-            lowest, highest = np.fmin.reduce(numbers, initial=0), np.fmax.reduce(numbers, initial=0)
-    return strays
-
-
-def _refuse(table: Table, name: str, wrong: Bools, reason: str) -> None:
-    if wrong.any():
-        value = as_text(table.cells[name].iloc[first(wrong)])
-        way_out = f'If {value} means "not answered", add --missing {shlex.quote(value)}.'
-        if MAY_BE_THOUSANDS.fullmatch(value):
-            way_out = (
-                "The comma may mark decimals or thousands. Save the numbers with a point and no grouping."
-            )
-        raise table.error(first(wrong), f'"{name}" is {value}, {reason}{such_values(wrong)}.\n{way_out}')
+    `of_people` gives the values of the outcome and the covariates, which a hint must not make missing.
+    """
+    rated = {item: checked_numbers(table, item, codes_for(item, missing)) for item, table in tables.items()}
+    strays = stray_codes(rated) if rated.keys() - scales else {}
+    found = (
+        find_doubt(tables[item], item, rated[item], scales.get(item), strays.get(item, [])) for item in rated
+    )
+    if doubts := list(filter(None, found)):
+        codes = {doubt.name: doubt.codes for doubt in doubts if len(doubt.codes) <= MOST_CODES}
+        raise doubts[0].question(missing_entries(codes, rated, of_people()))
+    return rated
 
 
 def item_ratings(

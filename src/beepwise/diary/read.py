@@ -1,6 +1,8 @@
 """Reading a diary: open a file, assign its columns, parse the ratings, place the beeps, describe people."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,8 +17,8 @@ from beepwise.diary.limits import check_limit
 from beepwise.diary.names import has_column, load_columns, quoted
 from beepwise.diary.options import as_list, check_count, declared_scales, stated_options
 from beepwise.diary.people import People, read_people
-from beepwise.diary.person_rows import PersonRows, in_diary, in_people_file
-from beepwise.diary.ratings import Scale, codes_for, item_ratings, read_numbers
+from beepwise.diary.person_rows import PersonRows, in_diary, in_people_file, values_of_people
+from beepwise.diary.ratings import Scale, codes_for, item_ratings, read_ratings
 from beepwise.diary.roles import Roles, assign_roles
 from beepwise.diary.rows import ONE_PERSON, chosen_rows, read_ids
 from beepwise.diary.suggestion import suggest_options
@@ -66,7 +68,8 @@ def _read(
     chosen, form_notes = chosen_rows(everything.table, roles)
 
     missing, scales = as_list(columns.missing), declared_scales(columns.scale, roles.rated, roles.covariates)
-    beeps, rated = _beeps(everything.keep(chosen), roles, missing, scales)
+    of_people = partial(values_of_people, whole, people_file, roles)
+    beeps, rated = _beeps(everything.keep(chosen), roles, missing, scales, of_people)
     ratings, item_scales = item_ratings(rated, roles, scales)
     answered = np.asarray(~np.isnan(ratings).all(axis=1))
     if not answered.any():
@@ -134,15 +137,16 @@ def _columns_to_load(file: Source, people_file: Source | None, roles: Roles) -> 
 
 
 def _beeps(
-    rows: PersonRows, roles: Roles, missing: list[str], scales: dict[str, Scale]
+    rows: PersonRows,
+    roles: Roles,
+    missing: list[str],
+    scales: dict[str, Scale],
+    of_people: Callable[[], set[str | float]],
 ) -> tuple[PersonRows, dict[str, Floats]]:
     """One row a beep, and each item's ratings."""
-
-    def parse(table: Table, item: str) -> Floats:
-        return read_numbers(table, item, missing, scales.get(item))
-
+    parse = partial(read_ratings, missing=missing, scales=scales, of_people=of_people)
     if not roles.question:
-        return rows, {item: parse(rows.table, item) for item in roles.rated}
+        return rows, parse(dict.fromkeys(roles.rated, rows.table))
     beeps, rated = side_by_side(rows.table, roles, parse)
     return rows.keep(np.isin(np.arange(len(rows.table)), beeps)), rated
 

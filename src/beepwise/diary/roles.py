@@ -71,7 +71,11 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
 
     layout = recognise(source.header)
     composites = composite_parts(columns.composite)
-    items = as_list(columns.items) if columns.items is not None or composites else list(PAPER_ITEMS)
+    items = (
+        as_list(columns.items, source.header)
+        if columns.items is not None or composites
+        else list(PAPER_ITEMS)
+    )
     if not items and not composites:
         raise DiaryError("--items is empty. Name at least one column of ratings.")
     check_limit(source.name, "items", len(items), "Name fewer.")
@@ -111,7 +115,7 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
         composites=composites,
         question=columns.question,
         answer=columns.answer,
-        covariates=as_list(columns.covariates),
+        covariates=as_list(columns.covariates, source.header + (people.header if people else [])),
         outcome=columns.outcome or ("status" if needs_outcome or status_is_free else None),
         groups={role: name for role, name in [("site", columns.site), ("family", columns.family)] if name},
         where=row_conditions(columns.where),

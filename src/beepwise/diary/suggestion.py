@@ -65,7 +65,7 @@ def _items(sample: Table, names: list[str], people: np.ndarray) -> list[str]:
     """Numbers of a rating's size that change within people and are answered about as often as any."""
     answers = {}
     for name in names:
-        if name and "," not in name and not NO_ITEM.fullmatch(name):
+        if name and not NO_ITEM.fullmatch(name):
             numbers = pd.Series(coded(sample, name).numbers())
             if numbers.abs().quantile(0.5) <= 100 and numbers.groupby(people).nunique().median() > 1:
                 answers[name] = numbers.count() * (

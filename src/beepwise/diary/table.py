@@ -8,6 +8,9 @@ import pandas as pd
 from beepwise.arrays import Bools
 from beepwise.errors import DiaryError
 
+UNCOMPUTED = "#NOT COMPUTED!"
+"""Stands in the cell of a formula that has no result."""
+
 
 @dataclass(frozen=True, eq=False)
 class Table:

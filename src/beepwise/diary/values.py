@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.options import as_text
 from beepwise.diary.table import Table
+from beepwise.diary.wording import anchor_number, says_no_answer
 
 EMPTY = frozenset(
     {"", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!"}
@@ -122,10 +123,25 @@ def numbers_in(table: Table, name: str, missing: Sequence[str]) -> tuple[Floats,
         for code in missing:
             plain[plain == _number(code)] = np.nan
         return plain, np.zeros(len(cells), dtype=bool)
-    column = coded(table, name).without(missing)
-    levels = [TRUTH_VALUES.get(level.casefold(), level) for level in column.levels]
-    numbers = replace(column, levels=levels).numbers()
+    column = as_ratings(coded(table, name), missing)
+    numbers = column.numbers()
     return numbers, np.isnan(numbers) & ~column.gaps
+
+
+def as_ratings(column: Coded, missing: Sequence[str]) -> Coded:
+    """With truth values and anchored numbers as plain ones, and without the missing codes."""
+    bare = [_bare(level) for level in column.levels]
+    answers = replace(column.without(missing), levels=bare).without(missing)
+    # "99 - Don't know" stays text unless 99 is a missing code.
+    levels = [
+        level if level != number and says_no_answer(level) else number
+        for level, number in zip(column.levels, bare, strict=True)
+    ]
+    return replace(answers, levels=levels)
+
+
+def _bare(text: str) -> str:
+    return TRUTH_VALUES.get(text.casefold()) or anchor_number(text) or text
 
 
 def _plain_numbers(cells: "pd.Series[Any]", missing: Sequence[str]) -> Floats | None:
@@ -169,7 +185,7 @@ def points_may_group(table: Table, name: str, numbers: Floats) -> Bools:
     """The cells such as 9.484, if the column and its file leave open whether that is 9484."""
     texts, given = _texts(table.cells[name]), ~np.isnan(numbers)
     none = np.zeros(len(numbers), dtype=bool)
-    if not _may_hold(texts, "."):
+    if not _has_byte(texts, "."):
         return none
     # The first rows settle it for most columns of decimals.
     for rows in (slice(_FIRST_ROWS), slice(None)):
@@ -185,10 +201,17 @@ def points_may_group(table: Table, name: str, numbers: Floats) -> Bools:
 def _has_decimal_commas(table: Table) -> bool:
     columns = (_texts(cells) for _, cells in table.cells.items())
     pattern = rf"^\s*{DECIMAL_COMMA.pattern}\s*$"
-    return any(_may_hold(texts, ",") and _matches(texts, pattern).any() for texts in columns)
+    return any(_has_byte(texts, ",") and _matches(texts, pattern).any() for texts in columns)
 
 
-def _may_hold(texts: Any, character: str) -> bool:
+def may_hold(table: Table, name: str, character: str) -> bool:
+    """False if it is quickly seen that no cell of a column has this character."""
+    cells = table.cells[name]
+    texts = _texts(cells)
+    return cells.dtype.kind in "OU" if texts is None else _has_byte(texts, character)
+
+
+def _has_byte(texts: Any, character: str) -> bool:
     """A look at the column's bytes, which is far quicker than a search of each cell."""
     buffers = [] if texts is None else [chunk.buffers()[2] for chunk in texts.chunks]
     return any((np.frombuffer(buffer, np.uint8) == ord(character)).any() for buffer in buffers if buffer)

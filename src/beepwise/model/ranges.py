@@ -3,8 +3,10 @@
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
+from beepwise.diary.codes import is_long_code
 from beepwise.diary.diary import Diary
-from beepwise.diary.ratings import stray_codes
+from beepwise.diary.doubts import MOST_CODES, add_missing, missing_entries
+from beepwise.diary.options import as_text
 from beepwise.errors import DiaryError
 from beepwise.model.model import Description, Item
 
@@ -26,11 +28,10 @@ def outside_training_range(about: Description, diary: Diary) -> Bools:
 def check_ranges(about: Description, diary: Diary) -> None:
     """Refuse anything worse than a modest excess over an undeclared range."""
     outside = outside_training_range(about, diary)
-    for index, (name, item) in enumerate(about.items.items()):
+    for name, item in about.items.items():
         if name in diary.scales:
             _check_declared(name, item, *diary.scales[name])
-        if outside[:, index].any():
-            _check_excess(name, item, diary.ratings[outside[:, index], index])
+    _check_excess(about, diary, outside)
     if (share := outside.sum() / np.isfinite(diary.ratings).sum()) > MOST_OUTSIDE:
         name = diary.items[outside.sum(axis=0).argmax()]
         raise DiaryError(
@@ -53,16 +54,56 @@ def _check_declared(name: str, item: Item, low: float, high: float) -> None:
         )
 
 
-def _check_excess(name: str, item: Item, outside: Floats) -> None:
-    excess = np.maximum(item.low - outside, outside - item.high)
-    worst = outside[excess.argmax()]
-    is_code = worst in stray_codes(np.array([item.low, item.high, worst])) and abs(worst) >= 9
-    if item.is_declared or is_code or excess.max() > MODEST_EXCESS * max(item.high - item.low, 3):
+def _check_excess(about: Description, diary: Diary, outside: Bools) -> None:
+    columns = dict(zip(about.items, diary.ratings.T, strict=True))
+    refused = {
+        name: [
+            value
+            for value in np.unique(columns[name][rows]).tolist()
+            if _is_far(item, value) or (name not in diary.scales and _is_code(item, value))
+        ]
+        for (name, item), rows in zip(about.items.items(), outside.T, strict=True)
+    }
+    for name, values in refused.items():
+        if not values:
+            continue
+        item = about.items[name]
         kind = "scale" if item.is_declared else "training range"
-        raise DiaryError(
-            f'"{name}" is {worst:g}, outside its {kind} of {_range(item)} ({len(outside)} such values). {WAY_OUT}\n'
-            f'If {worst:g} means "not answered", add --missing {worst:g}.'
+        worst = max(values, key=lambda value: abs(value - item.mean))
+        message = (
+            f'"{name}" is {worst:g}, outside its {kind} of {_range(item)} '
+            f"({np.isin(columns[name], values).sum()} such values). {WAY_OUT}"
         )
+        # Many different values are another scale, which no missing code mends.
+        if all(len(codes) <= MOST_CODES for codes in refused.values()) and not _is_shifted(
+            item, columns[name]
+        ):
+            # Labelled groups and the outcome no longer show their codes, which are small numbers.
+            elsewhere = {*diary.covariates.to_numpy().ravel(), *range(-1, 3)}
+            entries = missing_entries(refused, columns, elsewhere)
+            message += f"\n{add_missing(list(map(as_text, values)), entries)}"
+        raise DiaryError(message)
+
+
+def _is_far(item: Item, value: float) -> bool:
+    excess = max(item.low - value, value - item.high)
+    return item.is_declared or excess > MODEST_EXCESS * max(item.high - item.low, 3)
+
+
+def _is_code(item: Item, value: float) -> bool:
+    """For a value just outside the training range."""
+    if value % 1:
+        return False
+    if item.low == 1 and item.high in (5, 7):
+        return True
+    if value < 0:
+        return item.low >= 0 and item.high > 3
+    return (value == 9 and item.high <= 7) or (is_long_code(value) and value > 2 * item.high)
+
+
+def _is_shifted(item: Item, ratings: Floats) -> bool:
+    """Such as 0 to 6 for 1 to 7, where 0 is an answer."""
+    return bool(np.nanmin(ratings) == item.low - 1 and np.nanmax(ratings) < item.high)
 
 
 def _check_narrower(about: Description, diary: Diary) -> None:

@@ -45,11 +45,12 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
     items = file_names("items", list(about.items), given.pop("items", None))
     covariates = file_names("covariates", list(about.covariates), given.pop("covariates", None))
     if not isinstance(source, Diary):
-        file = open_source(source, given.get("sheet"))
+        file = open_source(source, given.get("sheet"), given.get("encoding"))
         options: dict[str, Any] = (
             _carried(about, file, given, needs_outcome) | given | {"items": items, "covariates": covariates}
         )
         options["scale"] = _scales(about, options, items, covariates)
+        options["missing"] = _missing(about, given, items + covariates) or None
         options["where"] = _conditions(about, file, given)
         # One person may have missed no beep, and then only the training file shows that times are scheduled.
         is_scheduled = (
@@ -73,7 +74,9 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
 def file_names(option: str, wanted: list[str], given: Any) -> list[str]:
     """The file's name for each of the model's. They are matched by name, as MODEL=FILE, or else in order."""
     entries = (
-        [f"{ours}={theirs}" for ours, theirs in given.items()] if isinstance(given, dict) else as_list(given)
+        [f"{ours}={theirs}" for ours, theirs in given.items()]
+        if isinstance(given, dict)
+        else as_list(given, wanted)
     )
     names = {name.casefold(): name for name in wanted}
     pairs = [
@@ -97,18 +100,18 @@ def file_names(option: str, wanted: list[str], given: Any) -> list[str]:
 
 def _carried(about: Description, file: Source, given: dict[str, Any], needs_outcome: bool) -> dict[str, Any]:
     trained = about.columns
-    carried: dict[str, Any] = {name: trained[name] for name in ("missing", "composite") if name in trained}
+    carried: dict[str, Any] = {"composite": trained["composite"]} if "composite" in trained else {}
     if needs_outcome:
         # The labels, not the codes that were typed for them: another file may number its groups otherwise.
-        labels = {
-            option: label.split(", ") for option, label in zip(("case", "control"), about.labels, strict=True)
-        }
+        labels = dict(zip(("case", "control"), about.labels, strict=True))
         trained = (
             {"outcome": "status"}
             | trained
             | {option: labels[option] for option in labels if option in trained}
         )
-    people = open_source(given["people_file"]) if "people_file" in given else file
+    people = (
+        open_source(given["people_file"], None, given.get("encoding")) if "people_file" in given else file
+    )
     for option, others in (CARRIED | CARRIED_WITH_OUTCOME if needs_outcome else CARRIED).items():
         names = as_list(trained.get(option))
         is_there = names and all(has_column(file, name) or has_column(people, name) for name in names)
@@ -120,6 +123,17 @@ def _carried(about: Description, file: Source, given: dict[str, Any], needs_outc
     if "case" in given:
         carried.pop("control", None)
     return carried
+
+
+def _missing(about: Description, given: dict[str, Any], names: list[str]) -> list[str]:
+    """The training file's codes and the new ones. A column may go by the model's name for it."""
+    in_file = dict(zip(map(str.casefold, [*about.items, *about.covariates]), names, strict=True))
+    own = {name.casefold(): name for name in names}
+    entries = []
+    for option, spelling in [(about.columns.get("missing"), in_file), (given.get("missing"), in_file | own)]:
+        for column, equals, code in (entry.rpartition("=") for entry in as_list(option)):
+            entries.append(spelling.get(column.casefold(), column) + equals + code)
+    return entries
 
 
 def _conditions(about: Description, file: Source, given: dict[str, Any]) -> dict[str, list[str]]:
@@ -142,7 +156,9 @@ def _scales(
     scales = dict.fromkeys([*(name for name in rated if name not in parts), *covariates], ANY_NUMBER)
     trained_parts = parts_of(composite_parts(about.columns.get("composite")))
     trained = declared_scales(
-        about.columns.get("scale"), [*about.items, *trained_parts], as_list(about.columns.get("covariates"))
+        about.columns.get("scale"),
+        [*about.items, *trained_parts],
+        as_list(about.columns.get("covariates"), about.covariates),
     )
     scales |= {part: trained[part] for part in parts if part in trained}
     for name, item in zip(items, about.items.values(), strict=True):

@@ -18,7 +18,8 @@ from beepwise.diary.limits import check_limit
 from beepwise.errors import DiaryError
 
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
-_CLASSES = ("data.frame", "factor", "POSIXct", "Date", "difftime", "haven_labelled", "labelled", "integer64")
+# Of an object's classes, the first in this order counts: Hmisc puts "labelled" before a factor's own.
+_CLASSES = ("data.frame", "factor", "POSIXct", "Date", "difftime", "integer64", "haven_labelled", "labelled")
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ class _Classed:
 class RFile(Source):
     kind = "an R file"
 
-    def __init__(self, path: Path, sheet: str | None) -> None:
-        content = _read(path)
+    def __init__(self, path: Path, sheet: str | None, encoding: str | None) -> None:
+        content = _read(path, encoding)
         objects = content if isinstance(content, dict) else {path.stem: content}
         tables = {str(name): one for name, one in objects.items() if _is(one, "data.frame")}
         if not tables:
@@ -77,7 +78,7 @@ def _is(thing: object, kind: str) -> bool:
     return isinstance(thing, _Classed) and thing.kind == kind
 
 
-def _read(path: Path) -> Any:
+def _read(path: Path, encoding: str | None) -> Any:
     with path.open("rb") as file:
         unpack = _UNPACKERS.get(file.read(2), open)
     # Measured in passing first, so that a file that is too large never fills the memory.
@@ -87,15 +88,16 @@ def _read(path: Path) -> Any:
         file.seek(0)
         content = file.read()
 
-    def keep(kind: str) -> Callable[[Any, Mapping[str, Any]], _Classed]:
-        return lambda values, attributes: _Classed(kind, values, attributes)
-
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # rdata warns of each class it passes over, such as a tibble's.
         parsed = rdata.parser.parse_data(content, extension=path.suffix.lower())
         return rdata.conversion.convert(
-            parsed, {kind: keep(kind) for kind in _CLASSES}, default_encoding="utf_8"
+            parsed, dict.fromkeys(_CLASSES, _as_stored), default_encoding=encoding or "utf_8"
         )
+
+
+def _as_stored(values: Any, attributes: Mapping[str, Any]) -> _Classed:
+    return _Classed(next(kind for kind in _CLASSES if kind in attributes["class"]), values, attributes)
 
 
 def _plain(values: Any) -> "pd.Series[Any]":

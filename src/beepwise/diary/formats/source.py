@@ -1,5 +1,6 @@
 """Opening a file by its extension, or a table in memory."""
 
+import codecs
 import os
 from importlib import import_module
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from beepwise.diary.formats.base import Source as Source
 from beepwise.diary.formats.base import no_rows, reading
 from beepwise.diary.formats.frames import open_frame
-from beepwise.errors import DiaryError
+from beepwise.errors import DiaryError, PlanError
 
 # Each module is loaded on first use, so that nobody waits for the library of another format.
 _READERS = {
@@ -20,10 +21,12 @@ _READERS = {
     "parquet.ParquetFile": (".parquet", ".pq"),
 }
 _WITH_SHEETS = ("workbooks.Workbook", "r.RFile")
+_WITH_ENCODING = ("text.TextFile", "spss_stata.SpssFile", "spss_stata.StataFile", "r.RFile")
 
 
 def open_source(source: Any, sheet: str | None = None, encoding: str | None = None) -> Source:
     """A file, or a pandas or Polars table. Only a workbook or an R file has a `sheet` to choose."""
+    encoding = None if encoding is None else _standard_name(encoding)
     if not isinstance(source, str | os.PathLike):
         _refuse_sheet("The table", sheet)
         return open_frame(source)
@@ -35,12 +38,24 @@ def open_source(source: Any, sheet: str | None = None, encoding: str | None = No
         raise DiaryError(f"Cannot read {path.name}: {path.suffix} is no known format. Give one of {known}.")
     module, name = found[0].split(".")
     reader = getattr(import_module(f"{__package__}.{module}"), name)
-    has_sheets = found[0] in _WITH_SHEETS
-    if not has_sheets:
+    options = {"encoding": encoding} if found[0] in _WITH_ENCODING else {}
+    if found[0] in _WITH_SHEETS:
+        options["sheet"] = sheet
+    else:
         _refuse_sheet(path.name, sheet)
     with reading(path.name, reader.kind):
-        opened: Source = reader(path, sheet) if has_sheets else reader(path)
+        opened: Source = reader(path, **options)
     return opened
+
+
+def _standard_name(encoding: str) -> str:
+    try:
+        "a".encode(encoding)  # Unlike a look-up, this refuses base64 and the like.
+    except (LookupError, TypeError, ValueError) as error:
+        raise PlanError(
+            f'--encoding is "{encoding}", which is no known encoding. Give one such as cp1250, latin2 or shift_jis.'
+        ) from error
+    return codecs.lookup(encoding).name
 
 
 def _check_file(path: Path) -> None:

@@ -14,17 +14,17 @@ from beepwise.diary.limits import check_limit
 class _LabelledFile(Source):
     read: Any
 
-    def __init__(self, path: Path) -> None:
-        _, self._about = self.read(path, metadataonly=True)
+    def __init__(self, path: Path, encoding: str | None) -> None:
+        _, self._about = self.read(path, metadataonly=True, encoding=encoding)
         check_limit(path.name, "rows", self._about.number_rows or 0)
         super().__init__(path.name, self._about.column_names)
-        self._path = path
+        self._path, self._encoding = path, encoding
 
     def cells(self, positions: list[int], rows: int | None) -> pd.DataFrame:
         names = [self._about.column_names[position] for position in positions]
         declared = self._about.number_rows or 0
         check_limit(self.name, "bytes when unpacked", 8 * declared * len(names))
-        cells, _ = self.read(self._path, usecols=names, row_limit=rows or 0)
+        cells, _ = self.read(self._path, usecols=names, row_limit=rows or 0, encoding=self._encoding)
         if rows is None and len(cells) < declared:
             raise ValueError(f"it holds {len(cells):,} of its {declared:,} rows")
         for name in names:

@@ -25,9 +25,11 @@ _BLOCK_BYTES = 2**22
 class TextFile(Source):
     kind = "text"
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None) -> None:
         self.name = path.name
-        text, encoding = _as_utf8(path)
+        check_limit(self.name, "bytes when unpacked", path.stat().st_size)
+        text, encoding = (_decoded(path, encoding), encoding) if encoding else _as_utf8(path)
+        check_limit(self.name, "rows", (_count(text, "\n") or _count(text, "\r")) - 1)
         self._dialect = find_dialect(self.name, text)
         sample = self._dialect.sample(text)
         header = find_header(sample)
@@ -155,9 +157,18 @@ def _as_frame(table: Any) -> pd.DataFrame:
     return cells
 
 
+def _decoded(path: Path, encoding: str) -> bytes:
+    try:
+        return path.read_bytes().decode(encoding).removeprefix("\N{BYTE ORDER MARK}").encode()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise DiaryError(
+            f"{path.name}, line {line}: this is not text in {encoding}. Check --encoding."
+        ) from error
+
+
 def _as_utf8(path: Path) -> tuple[bytes, str]:
     """The file's text, and the name of the encoding it had."""
-    check_limit(path.name, "bytes when unpacked", path.stat().st_size)
     # A table is no prose, so it is not held to the library's measure of how tidy a text looks.
     matches = from_bytes(
         path.read_bytes(), cp_isolation=list(_ENCODINGS), threshold=np.inf, preemptive_behaviour=False
@@ -167,9 +178,8 @@ def _as_utf8(path: Path) -> tuple[bytes, str]:
     if match is None or b"\0" in text:
         raise DiaryError(
             f"Cannot read {path.name}: it is not text in {', '.join(_ENCODINGS.values())}.\n"
-            "If it has another format, give it that format's extension; otherwise save it as CSV in UTF-8."
+            "If it has another format, give it that format's extension; otherwise name its --encoding."
         )
-    check_limit(path.name, "rows", (_count(text, "\n") or _count(text, "\r")) - 1)
     return text, _ENCODINGS[match.encoding]
 
 

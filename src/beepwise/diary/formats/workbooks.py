@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from python_calamine import CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum
 
 from beepwise.diary.formats.base import Source, choose_sheet, no_rows, numbered
+from beepwise.diary.formats.formulas import column_number, failed_formulas
 from beepwise.diary.formats.headers import SAMPLE_ROWS, find_header
 from beepwise.diary.limits import check_limit
 
@@ -36,7 +37,10 @@ class Workbook(Source):
         check_limit(path.name, "columns", sheets[title].width)
         last_row, last_column = sheets[title].end or (0, 0)
         check_limit(path.name, "bytes when unpacked", _BYTES_A_CELL * last_row * last_column)
-        rows = sheets[title].to_python(skip_empty_area=False)
+        rows = sheets[title].to_python(skip_empty_area=False, preserve_errors=True)
+        for row, column, text in failed_formulas(path, title):
+            if row < len(rows) and column < len(rows[row]):
+                rows[row][column] = text
         sample = [[_as_text(cell) for cell in row] for row in rows[:SAMPLE_ROWS]]
         header = find_header(sample)
         if header is None:
@@ -57,10 +61,18 @@ def _as_text(cell: object) -> str:
 
 def _column(cells: list[Any]) -> "pd.Series[Any]":
     cells = [None if cell == "" else cell for cell in cells]
-    if datetime in set(map(type, cells)):
+    kinds = set(map(type, cells))
+    if CellError in kinds:
+        cells = [_error_text(cell) if type(cell) is CellError else cell for cell in cells]
+    if datetime in kinds:
         # A time at midnight comes as a bare date.
         cells = [datetime.combine(cell, time()) if type(cell) is date else cell for cell in cells]
     return pd.Series(cells)
+
+
+def _error_text(error: CellError) -> str | None:
+    """#N/A is how a spreadsheet says "no value", and #NULL! how SPSS does."""
+    return None if error.value in ("#N/A", "#NULL!") else error.value
 
 
 def _check_size(path: Path) -> None:
@@ -77,7 +89,6 @@ def _check_size(path: Path) -> None:
             with archive.open(part) as content:
                 size = _DIMENSION.search(content.read(4096))
             if size:
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(size[2])))
-                cells = columns * (int(size[3]) - int(size[1]) + 1)
+                cells = column_number(size[2]) * (int(size[3]) - int(size[1]) + 1)
                 way_out = "Delete the rows and columns beyond the data, or save the sheet as CSV."
                 check_limit(path.name, "bytes when unpacked", _BYTES_A_CELL * cells, way_out)
