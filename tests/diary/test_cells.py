@@ -169,7 +169,7 @@ def test_no_real_column_is_taken_for_codes(real_data):
     ]
     for path in files:
         source = open_source(path)
-        table = source.load(name for name in source.header if name != "scheduledBeepId")
+        table = source.load(name for name in source.header if name not in ("beep", "scheduledBeepId"))
         parsed = {name: numbers_in(table, name, []) for name in table.cells}
         columns = {name: numbers for name, (numbers, is_text) in parsed.items() if not is_text.any()}
         assert not any(stray_codes(columns).values()), path

@@ -113,7 +113,7 @@ def test_modest_differences_get_a_note(model, new, change, note):
             {},
             "training range of 1 to 7",
         ),
-        (lambda t: t.assign(**{item: t[item] - 1 for item in ITEMS}), {}, "outside the training range"),
+        (lambda t: t.assign(**{item: t[item] - 1 for item in ITEMS}), {}, "outside its training range"),
         (lambda t: t.assign(down=t["down"].fillna(9)), {}, "--missing 9"),
         (lambda t: t.assign(**{item: t[item].clip(upper=5) for item in ITEMS}), {}, "near the top"),
         (lambda t: t, {"scale": "0:100"}, "0 to 100 here"),

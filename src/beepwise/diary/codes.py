@@ -42,6 +42,10 @@ class _Tally:
     def count(self, *values: float) -> int:
         return int(self.counts[np.isin(self.values, values)].sum())
 
+    def fills(self, *points: float) -> bool:
+        """Whether some value lies near each, as on a scale that was stretched to 1 to 9."""
+        return all((abs(self.values - point) < 0.7).any() for point in points)
+
     def without(self, values: Sequence[float]) -> "_Tally":
         kept = ~np.isin(self.values, values)
         return _Tally(self.values[kept], self.counts[kept])
@@ -80,9 +84,7 @@ class _Scales:
         self.all_short = bool(short) and len(short) == len(cores)
         self.has_slider = any(SLIDER_TOP / 2 < core.top <= SLIDER_TOP for core in cores)
         self.has_six = any(core.count(6) for core in short)
-        self.passes_seven = any(
-            core.count(10) or (core.top == 9 and core.values[-3:].min() > 6) for core in short
-        )
+        self.passes_seven = any(core.count(10) or (core.top == 9 and core.fills(6, 7, 8)) for core in short)
         self.mostly_from_one = 2 * sum(core.low >= 1 for core in short) >= len(short)
         self.lowest = min(
             (core.without(list(_NEGATIVE_CODES)).values.min(initial=0) for core in cores), default=0
@@ -229,7 +231,7 @@ def _zero(tally: _Tally, scales: _Scales, numbers: Floats) -> list[float]:
         return []
     company = _Company(numbers, [0], tally.without([0]))
     is_rare = tally.count(1) >= OFTEN * max(2, tally.count(0))
-    is_foreign = is_shared and (is_rare or tally.ends_firmly) and not company.is_like_them
+    is_foreign = is_shared and (is_rare or tally.count(tally.top) >= OFTEN) and not company.is_like_them
     return [0] if is_foreign or company.is_random or _breaks_off(tally, [0], 1, 2) else []
 
 

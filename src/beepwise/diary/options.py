@@ -48,6 +48,11 @@ def _split(text: str, known: Iterable[str]) -> list[str]:
     return entries
 
 
+def missing_codes(missing: Any) -> list[str]:
+    """Also from a repeated option, as in --missing 88,99 --missing -9."""
+    return as_list(",".join(as_list(missing)))
+
+
 def check_count(name: str, value: object, least: int = 1) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise PlanError(f"{name} is {value!r}. Give a whole number of at least {least}.")

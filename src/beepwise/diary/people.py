@@ -9,9 +9,15 @@ import pandas as pd
 from beepwise.arrays import Bools
 from beepwise.diary.codes import is_long_code, stray_codes
 from beepwise.diary.columns import Columns
-from beepwise.diary.doubts import add_missing, checked_numbers, find_doubt, refuse_sheet_errors
+from beepwise.diary.doubts import (
+    add_missing,
+    checked_numbers,
+    find_doubt,
+    no_answer_labels,
+    refuse_sheet_errors,
+)
 from beepwise.diary.names import quoted
-from beepwise.diary.options import as_list, as_text
+from beepwise.diary.options import as_list, as_text, missing_codes
 from beepwise.diary.person_rows import PersonRows
 from beepwise.diary.ratings import Scale, codes_for
 from beepwise.diary.roles import Roles
@@ -44,7 +50,7 @@ def read_people(
     scales: dict[str, Scale],
     needs_outcome: bool,
 ) -> People:
-    table, missing = pd.DataFrame({"person": ids}), as_list(columns.missing)
+    table, missing = pd.DataFrame({"person": ids}), missing_codes(columns.missing)
     excluded: dict[str, Bools] = {}
     labels, notes, included = None, [], answers
     if roles.outcome:
@@ -102,7 +108,7 @@ def _outcome(places: Places, name: str, columns: Columns) -> tuple[Bools, tuple[
     known = categories(places[0].table, name).levels
     case, control = as_list(columns.case, known), as_list(columns.control, known)
     named = set(map(meaning, case + control))
-    missing = [code for code in codes_for(name, as_list(columns.missing)) if meaning(code) not in named]
+    missing = [code for code in codes_for(name, missing_codes(columns.missing)) if meaning(code) not in named]
     values = person_values(places, name, missing)
     present = values.present()
     found = f'{places[0].table.name}: "{name}" holds {quoted(present) or "no values"}'
@@ -141,11 +147,16 @@ def _outcome(places: Places, name: str, columns: Columns) -> tuple[Bools, tuple[
 
 def _refuse_no_outcome(table: Table, name: str, others: Coded) -> None:
     """Whoever is no case would be a control, so a code for "unknown" must not pass."""
+    labelled, present = no_answer_labels(table, name), set(others.present())
     codes = {
         level: code
         for level, code in zip(others.levels, others.aliases, strict=True)
-        if others.among([level]).any()
-        and (says_no_answer(level) or (isinstance(code, float) and (is_long_code(code) or code == -9)))
+        if level in present
+        and (
+            says_no_answer(level)
+            or code in (-9, *labelled)
+            or (isinstance(code, float) and is_long_code(code))
+        )
     }
     if codes:
         column = categories(table, name)

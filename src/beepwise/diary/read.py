@@ -15,7 +15,7 @@ from beepwise.diary.formats.source import Source, open_source
 from beepwise.diary.grid import build_grid
 from beepwise.diary.limits import check_limit
 from beepwise.diary.names import has_column, load_columns, quoted
-from beepwise.diary.options import as_list, check_count, declared_scales, stated_options
+from beepwise.diary.options import check_count, declared_scales, missing_codes, stated_options
 from beepwise.diary.people import People, read_people
 from beepwise.diary.person_rows import PersonRows, in_diary, in_people_file, values_of_people
 from beepwise.diary.ratings import Scale, codes_for, item_ratings, read_ratings
@@ -67,7 +67,10 @@ def _read(
     )
     chosen, form_notes = chosen_rows(everything.table, roles)
 
-    missing, scales = as_list(columns.missing), declared_scales(columns.scale, roles.rated, roles.covariates)
+    missing, scales = (
+        missing_codes(columns.missing),
+        declared_scales(columns.scale, roles.rated, roles.covariates),
+    )
     of_people = partial(values_of_people, whole, people_file, roles)
     beeps, rated = _beeps(everything.keep(chosen), roles, missing, scales, of_people)
     ratings, item_scales = item_ratings(rated, roles, scales)

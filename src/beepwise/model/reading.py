@@ -14,6 +14,7 @@ from beepwise.diary.options import (
     columns_from,
     composite_parts,
     declared_scales,
+    missing_codes,
     parts_of,
     row_conditions,
 )
@@ -131,7 +132,7 @@ def _missing(about: Description, given: dict[str, Any], names: list[str]) -> lis
     own = {name.casefold(): name for name in names}
     entries = []
     for option, spelling in [(about.columns.get("missing"), in_file), (given.get("missing"), in_file | own)]:
-        for column, equals, code in (entry.rpartition("=") for entry in as_list(option)):
+        for column, equals, code in (entry.rpartition("=") for entry in missing_codes(option)):
             entries.append(spelling.get(column.casefold(), column) + equals + code)
     return entries
 
