@@ -278,7 +278,7 @@ def test_r_classes(tmp_path):
     summer_noon, missing = 1_593_597_600.0, -(2**31)
     tibble = r_tibble(
         time=r_vector([summer_noon, np.nan], class_=["POSIXct", "POSIXt"], tzone=["Europe/Amsterdam"]),
-        date=r_vector([18444, missing], class_=["Date"]),
+        date=r_vector([18444, missing], class_=["labelled", "Date"]),
         clock=r_vector([3600.0, 60.0], class_=["hms", "difftime"], units=["secs"]),
         site=r_vector([2, missing], levels=["a", "b"], class_=["ordered", "factor"]),
         status=r_vector(

@@ -227,7 +227,7 @@ def _zero(tally: _Tally, scales: _Scales, numbers: Floats) -> list[float]:
     if len(tally) < 5 or tally.values[:2].tolist() != [0, 1] or tally.top not in (5, 7):
         return []
     is_shared = scales.mostly_from_one and tally.top in scales.tops_from_one
-    if not is_shared and tally.top == 5:
+    if tally.counts.sum() < 20 * OFTEN or (not is_shared and tally.top == 5):
         return []
     company = _Company(numbers, [0], tally.without([0]))
     is_rare = tally.count(1) >= OFTEN * max(2, tally.count(0))

@@ -11,11 +11,11 @@ from beepwise.diary.table import UNCOMPUTED
 Cell = tuple[int, int, str]
 """Row and column, both from 0, and what stands there."""
 
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _FORMULA_CELL = re.compile(
     rb'<(?:\w+:)?c\b[^>]*?\br="(?P<column>[A-Z]+)(?P<row>\d+)"[^>]*>\s*'
     rb"<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*<[^>]*>)\s*(?:<(?:\w+:)?v>(?P<value>[^<]*))?"
 )
+_FORMULA_WITHOUT_VALUE = re.compile(rb"<table:table-cell(?![^>]*value-type)[^>]*:formula=")
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
@@ -40,7 +40,7 @@ def _in_excel(archive: zipfile.ZipFile, sheet: str) -> Iterator[Cell]:
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     target = next(each.attrib["Target"] for each in links if each.get("Id") == link)
     content = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
-    if not _FORMULA.search(content):
+    if b"</f>" not in content and b":f>" not in content:
         return
     cells = list(_FORMULA_CELL.finditer(content))
     # XlsxWriter, which pandas uses, stores 0 for every formula and asks to have them computed on opening.
@@ -54,7 +54,7 @@ def _in_excel(archive: zipfile.ZipFile, sheet: str) -> Iterator[Cell]:
 
 def _in_open_document(archive: zipfile.ZipFile, sheet: str) -> Iterator[Cell]:
     content = archive.read("content.xml")
-    if b":formula=" not in content:
+    if b'value-type="error"' not in content and not _FORMULA_WITHOUT_VALUE.search(content):
         return
     tables = ElementTree.fromstring(content).iter(f"{_TABLE}table")
     table = next(each for each in tables if each.get(f"{_TABLE}name") == sheet)
