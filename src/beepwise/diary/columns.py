@@ -18,7 +18,7 @@ class Columns:
     """How to read a diary. None means "not named". A list may be given as comma-separated text."""
 
     person: str | None = None
-    """The column of person ids. Default: person."""
+    """The column of person ids, or none for a file of one person. Default: person."""
     day: str | None = None
     """The column that numbers the days. Default: day."""
     beep: str | None = None
@@ -44,7 +44,7 @@ class Columns:
     days: int | Literal["all"] | None = None
     """Use this many calendar days from each person's first answer, or all. Default: the plan's choice."""
     beeps_per_day: int | None = None
-    """The number of beeps scheduled each day. Default: the highest beep number."""
+    """The number of beeps scheduled each day. Default: what the fullest days show."""
     min_beeps: int | None = None
     """Leave out people with fewer answered beeps than this."""
     missing: Values | None = None

@@ -86,7 +86,7 @@ def _schedule(audit: dict[str, Any]) -> Iterator[Concern]:
             "small sites",
             f"{hidden} people are at sites of under {SMALLEST_GROUP}, which count but are not listed.",
         )
-    if audit["beeps_per_day"] > 1 and everyone["without_triple"] > MANY * everyone["people"]:
+    if everyone["without_triple"] > MANY * everyone["people"]:
         yield (
             "triples",
             (

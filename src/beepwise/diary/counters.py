@@ -68,7 +68,7 @@ def refuse_wrapping(table: Table, name: str, placed: Placed) -> None:
 
 
 def refuse_contradiction(
-    table: Table, names: list[str], person: Ints, day: Floats, date: Floats, are_dates: bool
+    table: Table, names: list[str], person: Ints, day: Floats, date: Floats, are_dates: bool, way_out: str
 ) -> None:
     """Each person's day numbers must keep step with the calendar."""
     lead = day - date
@@ -77,8 +77,7 @@ def refuse_contradiction(
         raise table.error(
             first(wrong),
             f"{shown(table, names, first(wrong))}, so the day contradicts the date or wraps round"
-            f"{such_values(wrong)}.\nLeave out --day to use the date. For beeps after midnight, "
-            "add --day-starts 04:00; for several periods, choose one with --where COL=VALUE.",
+            f"{such_values(wrong)}.\n{way_out}",
         )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.compliance import Calendar, calendar_of
 
 SMALLEST_GROUP = 5
 """No statistic of fewer people goes into what is meant for sharing."""
@@ -34,6 +35,8 @@ class Diary:
     ratings: Floats
     """Beeps by items; NaN where a single answer is missing."""
     beeps_per_day: int
+    listed: Ints | None = None
+    """If the file has rows for missed beeps: a row of person, day and count for each day that it lists."""
     scales: dict[str, tuple[float, float]] = field(default_factory=dict)
     """The declared scales only: an observed range is learned from data, so it belongs to a fold."""
     labels: tuple[str, str] | None = None
@@ -85,9 +88,10 @@ class Diary:
 
     @cached_property
     def follows(self) -> Bools:
-        """Whether a row is the very next beep after the row above: no night or missed beep between."""
-        next_beep = (np.diff(self.person) == 0) & (np.diff(self.day) == 0) & (np.diff(self.beep) == 1)
-        return np.concatenate([[False], next_beep])
+        """Whether a row makes a pair with the row above: the next beep of its day, or a daily diary's next day."""
+        rising, steady = (self.day, self.beep) if self.beeps_per_day == 1 else (self.beep, self.day)
+        is_next = (np.diff(self.person) == 0) & (np.diff(steady) == 0) & (np.diff(rising) == 1)
+        return np.concatenate([[False], is_next])
 
     @cached_property
     def answered_days(self) -> Ints:
@@ -100,17 +104,28 @@ class Diary:
         return self.day[self.starts[1:] - 1]
 
     @cached_property
-    def scheduled(self) -> Ints:
-        """Each person's beeps, answered or not. Dropping out counts: a diary lasts as long as is usual at its site."""
+    def calendar(self) -> Calendar:
+        """Dropping out counts as missing beeps: a diary lasts as long as is usual at its site."""
         site = self.people["site"].to_numpy() if "site" in self.people else np.zeros(len(self))
         usual = pd.Series(self.last_day).groupby(site).transform("median").to_numpy()
-        return np.asarray(np.maximum(self.last_day, usual.astype(int)) * self.beeps_per_day)
+        lengths = np.maximum(self.last_day, usual.astype(int))
+        beeps, is_fixed = (self.person, self.day, self.beep), "beeps_per_day" in self.options
+        return calendar_of(beeps, lengths, self.beeps_per_day, self.listed, is_fixed=is_fixed)
+
+    @cached_property
+    def scheduled(self) -> Ints:
+        """Each person's beeps, answered or not."""
+        return np.bincount(self.calendar.person, self.calendar.due).astype(np.int64)
 
     def compliance_by_day(self, among: Bools) -> tuple[Floats, Ints]:
-        """For day 1, 2 and so on: the share of these people's beeps that were answered, and how many diaries run."""
-        running = np.bincount(self.scheduled[among] // self.beeps_per_day)[::-1].cumsum()[::-1][1:]
-        answers = np.bincount(self.day[among[self.person]] - 1, minlength=len(running))
-        return answers / (running * self.beeps_per_day), running
+        """For day 1, 2 and so on: the share of these people's beeps that were answered, and how many diaries run.
+
+        The share is NaN on a day when none was due.
+        """
+        days = among[self.calendar.person]
+        day = self.calendar.day[days] - 1
+        answered, due = (np.bincount(day, each[days]) for each in (self.calendar.answered, self.calendar.due))
+        return answered / np.where(due > 0, due, np.nan), np.bincount(day)
 
     def person_means(self, values: Floats) -> Floats:
         """Each person's mean of one value a beep; NaN for those with none."""
@@ -145,8 +160,18 @@ class Diary:
             day=self.day[kept],
             beep=self.beep[kept],
             ratings=self.ratings[kept],
+            listed=listed_for(self.listed, stays),
         )
 
     def keep_people(self, rows: Ints) -> Self:
         """The diary of these rows of `people`, in the diary's order."""
         return self.keep_beeps(np.isin(self.person, rows))
+
+
+def listed_for(listed: Ints | None, stays: Bools) -> Ints | None:
+    """The listed days of the people who stay, who are numbered anew."""
+    if listed is None:
+        return None
+    kept = listed[stays[listed[:, 0]]]
+    kept[:, 0] = (np.cumsum(stays) - 1)[kept[:, 0]]
+    return kept

@@ -13,6 +13,8 @@ class Layout:
     time: tuple[str, ...] = ()
     scheduled: bool | None = None
     """Whether `time` is when a beep was due, with a row for each missed one, or when it was answered."""
+    is_local: bool = False
+    """Whether its epoch times show the local clock, not UTC."""
     response_time: str | None = None
     date_order: str | None = None
     form: str | None = None
@@ -27,6 +29,7 @@ LAYOUTS = (
         person="connectionId",
         time=("timeStampScheduled",),
         scheduled=True,
+        is_local=True,
         response_time="timeStampStart",
         form="questionListName",
     ),

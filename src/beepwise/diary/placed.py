@@ -52,6 +52,11 @@ class Placed:
     def beeps_in_day(self) -> Ints:
         return np.add.reduceat(self.opens_beep, self.day_starts, dtype=np.int64)
 
+    def keep(self, rows: Bools) -> "Placed":
+        if rows.all():
+            return self
+        return Placed(self.rows[rows], self.person[rows], self.day[rows], self.place[rows])
+
     def for_rows(self, of_days: NDArray[Any]) -> NDArray[Any]:
         """A value for each person-day, repeated for its rows."""
         return np.repeat(of_days, run_lengths(self.day_starts, len(self.rows)))

@@ -10,7 +10,7 @@ import numpy as np
 from beepwise.arrays import Bools, Floats
 from beepwise.diary.answers import side_by_side
 from beepwise.diary.columns import Columns
-from beepwise.diary.diary import Diary
+from beepwise.diary.diary import Diary, listed_for
 from beepwise.diary.formats.source import Source, open_source
 from beepwise.diary.grid import build_grid
 from beepwise.diary.limits import check_limit
@@ -21,10 +21,13 @@ from beepwise.diary.person_rows import PersonRows, in_diary, in_people_file, val
 from beepwise.diary.ratings import Scale, codes_for, item_ratings, read_ratings
 from beepwise.diary.roles import Roles, assign_roles
 from beepwise.diary.rows import ONE_PERSON, chosen_rows, read_ids
+from beepwise.diary.strays import refuse_totals, struck_out
 from beepwise.diary.suggestion import suggest_options
 from beepwise.diary.table import Table
 from beepwise.diary.trimming import first_days, leave_out
-from beepwise.diary.values import coded
+from beepwise.diary.unnamed import Unnamed
+from beepwise.diary.values import Coded, coded
+from beepwise.diary.zones import LocalClock, one_zone, zones_in_column
 from beepwise.errors import DiaryError, UnnamedColumns
 
 
@@ -58,26 +61,29 @@ def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False, **
 def _read(
     file: Source, people_file: Source | None, roles: Roles, columns: Columns, needs_outcome: bool
 ) -> Diary:
-    whole = load_columns(file, _columns_to_load(file, people_file, roles))
-    everything = PersonRows(whole, read_ids(whole, roles))
+    whole = load_columns(file, _columns_to_load(file, people_file, roles, columns.timezone))
+    missing = missing_codes(columns.missing)
+    scales = declared_scales(columns.scale, roles.rated, roles.covariates)
+    struck = struck_out(whole, roles, missing)
+    rest = whole.keep(~struck)
+    everything = PersonRows(rest, read_ids(rest, roles))
     everything = everything.keep(~everything.ids.gaps)
     check_limit(file.name, "people", len(everything.ids.levels), "Check --person.")
     check_limit(
         file.name, "ratings", len(whole) * (1 if roles.question else len(roles.rated)), "Name fewer items."
     )
     chosen, form_notes = chosen_rows(everything.table, roles)
+    refuse_totals(everything.table.keep(chosen), roles, everything.ids.take(chosen))
 
-    missing, scales = (
-        missing_codes(columns.missing),
-        declared_scales(columns.scale, roles.rated, roles.covariates),
-    )
-    of_people = partial(values_of_people, whole, people_file, roles)
+    of_people = partial(values_of_people, rest, people_file, roles)
     beeps, rated = _beeps(everything.keep(chosen), roles, missing, scales, of_people)
     ratings, item_scales = item_ratings(rated, roles, scales)
     answered = np.asarray(~np.isnan(ratings).all(axis=1))
     if not answered.any():
         raise DiaryError(f"{file.name} has no answer to {quoted(roles.items)}. Check --items and --missing.")
-    grid = build_grid(beeps.table, roles, beeps.ids, ratings, columns)
+    zones = _zones(columns.timezone, beeps, everything, people_file, roles, answered)
+    clock = LocalClock(beeps.table, roles.date_order, zones, roles.layout.is_local)
+    grid = build_grid(Unnamed(file, beeps.table), clock, roles, beeps.ids, ratings, columns)
     person = beeps.ids.codes[grid.rows]
     answers = np.bincount(person, minlength=len(beeps.ids.levels)) > 0
 
@@ -98,6 +104,7 @@ def _read(
         "only in the people file": never_answered
     }
     rows_left_out = {
+        "named by --missing": int(struck.sum()),
         "not chosen by --where or the form": int((~chosen).sum()),
         "no answer": int((~answered).sum()),
     }
@@ -111,6 +118,7 @@ def _read(
         beep=grid.beep,
         ratings=ratings[grid.rows],
         beeps_per_day=grid.beeps_per_day,
+        listed=listed_for(grid.listed, answers),
         scales=item_scales,
         labels=people.labels,
         min_beeps=None if columns.min_beeps is None else int(columns.min_beeps),
@@ -130,8 +138,31 @@ def _read(
     return _with_outcome_only(diary, people, answers)
 
 
-def _columns_to_load(file: Source, people_file: Source | None, roles: Roles) -> dict[str, str]:
+def _zones(
+    name: str | None,
+    beeps: PersonRows,
+    everything: PersonRows,
+    people_file: Source | None,
+    roles: Roles,
+    answered: Bools,
+) -> Coded | None:
+    """Each beep's time zone: the one that was named, or those in a column of either file."""
+    if name is None:
+        return None
+    if name in everything.table.cells:
+        return zones_in_column(name, beeps, everything, answered)
+    if people_file and has_column(people_file, name):
+        listed, _ = in_people_file(people_file, replace(roles, groups={"timezone": name}), beeps.ids.levels)
+        return zones_in_column(name, beeps, listed, answered)
+    return one_zone(str(name), beeps.table)
+
+
+def _columns_to_load(
+    file: Source, people_file: Source | None, roles: Roles, zone: str | None
+) -> dict[str, str]:
     wanted = dict.fromkeys(roles.where, "where") | dict(roles.of_beeps)
+    if zone is not None and has_column(file, str(zone)):
+        wanted[zone] = "timezone"
     for name, option in roles.of_people:
         if has_column(file, name) or not (people_file and has_column(people_file, name)):
             wanted[name] = option

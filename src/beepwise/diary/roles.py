@@ -15,6 +15,14 @@ LIKE_AN_ID = re.compile(
     r"(.*[\W_])?(p?p?id|pp(n|nr)?)([\W_].*)?|.*(person|subj|participant|moniker|respondent|proband|user|patient).*",
     re.I,
 )
+MAY_BE_AN_ID = re.compile(
+    r"((first|last|full|nick|sur|voor|vor|nach)[\W_]?)?(name|naam|nom|nombre|nome|namn|navn)|alias|pseudon\w*|initials"
+    r"|who|code|token|login|account|e?-?mail|key|uuid|guid|record|vpn?|tn|sub|(device|phone|case)[\W_]?(n[or]|code)?"
+    r"|(child|student|pupil|client|employee|worker|member|player|teilnehm|deelnem|sujet|sujeto)\w*",
+    re.I,
+)
+"""Names that ids often have, and other things too."""
+NOBODY = "none"
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,8 @@ class Roles:
     form: str | None
     keeps_whole_days: bool = False
     """Whether a row with a day but no beep number counts."""
+    may_be_daily: bool = True
+    """False where several beeps a day are known to be due, however few were answered."""
 
     @property
     def rated(self) -> list[str]:
@@ -99,12 +109,11 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
         day = "day"
     has_status = any(each and has_column(each, "status") for each in (source, people))
     status_is_free = has_status and "status" not in map(str.casefold, items + as_list(columns.covariates))
+    person = columns.person or if_present("person") or if_present(layout.person)
+    is_one_persons = str(person).casefold() == NOBODY and person and not has_column(source, person)
     roles = Roles(
         layout=layout,
-        person=columns.person
-        or if_present("person")
-        or if_present(layout.person)
-        or _nobody(source, needs_outcome),
+        person=None if is_one_persons else person or _nobody(source, needs_outcome),
         day=day,
         beep=beep,
         time=time,
@@ -120,6 +129,7 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
         groups={role: name for role, name in [("site", columns.site), ("family", columns.family)] if name},
         where=row_conditions(columns.where),
         form=if_present(layout.form),
+        may_be_daily=(columns.beeps_per_day or 1) == 1,
     )
     _check_roles(source, roles)
     return roles

@@ -12,6 +12,7 @@ from beepwise.diary.values import Coded, categories, coded, first, such_values
 from beepwise.errors import DiaryError
 
 ONLY_ID = "1"
+ROUNDED_ID = re.compile(r"\d[.,]\d{1,5}E\+[1-9]\d")
 ONE_PERSON = "There is no column of ids, so the file is read as one person's."
 
 
@@ -60,7 +61,13 @@ def read_ids(table: Table, roles: Roles) -> Coded:
             first(lost), f'"{roles.person}" is empty{such_values(lost)}.\nFill in the id or remove the row.'
         )
     spelling: dict[str, str] = {}
-    for id in ids.levels:
+    for code, id in enumerate(ids.levels):
+        if ROUNDED_ID.fullmatch(id):
+            raise table.error(
+                first(ids.codes == code),
+                f'"{roles.person}" is {id}, a long id that a spreadsheet has rounded. People may now share it.\n'
+                "Export the file again, and open the ids as text.",
+            )
         if spelling.setdefault(id.casefold(), id) != id:
             raise DiaryError(
                 f'{table.name}: "{roles.person}" holds both "{spelling[id.casefold()]}" and "{id}".\n'

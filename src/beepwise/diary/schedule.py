@@ -8,19 +8,17 @@ from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.limits import check_limit
 from beepwise.diary.placed import Placed, changes, run_lengths
 from beepwise.diary.table import Table
-from beepwise.diary.times import HOUR, MINUTE, Times, shown
+from beepwise.diary.times import MINUTE, shown
 from beepwise.diary.values import first
 
 FEWEST_EMPTY = 0.02
 FEWEST_FULL_DAYS = 0.8
-SHORTEST_NIGHT = 4 * HOUR
-DAWN = 5 * HOUR
 
 
 def usual_beeps(placed: Placed) -> Ints:
     """For each person-day, the beeps of a full day: the person's own number if it is steady, else the file's."""
     counts, person = placed.beeps_in_day, placed.person[placed.day_starts]
-    inner = _inner_days(placed)
+    inner = inner_days(placed)
     tally = np.bincount(counts[inner] if inner.any() else counts.max(keepdims=True))
     common = len(tally) - 1 - tally[::-1].argmax()
     pairs, days = np.unique(person * (counts.max() + 1) + counts, return_counts=True)
@@ -38,14 +36,18 @@ def lists_missed_beeps(placed: Placed, usual: Ints, answered: Bools, promised: b
     """
     if promised is False:
         return False
-    missed = ~np.logical_or.reduceat(answered[placed.rows], np.flatnonzero(placed.opens_beep))
-    full, inner = placed.beeps_in_day == usual, _inner_days(placed)
+    full, inner = placed.beeps_in_day == usual, inner_days(placed)
     steady = full[inner].mean() >= FEWEST_FULL_DAYS if inner.any() else full.mean() >= 0.5
-    signs = [missed.mean() >= FEWEST_EMPTY, steady]
+    signs = [share_empty(placed, answered) >= FEWEST_EMPTY, steady]
     return any(signs) if promised else all(signs)
 
 
-def _inner_days(placed: Placed) -> Bools:
+def share_empty(placed: Placed, answered: Bools) -> float:
+    """Of the beeps that have a row."""
+    return float(1 - np.logical_or.reduceat(answered[placed.rows], np.flatnonzero(placed.opens_beep)).mean())
+
+
+def inner_days(placed: Placed) -> Bools:
     """A person's first and last day may be partial."""
     opens = changes(placed.person[placed.day_starts])
     return ~(opens | np.roll(opens, -1))
@@ -75,7 +77,7 @@ def number_by_schedule(table: Table, names: list[str], placed: Placed, usual: In
     absent = placed.for_rows(usual - placed.beeps_in_day)
     if not (absent > 0).any():
         return beep
-    sizes, inner = placed.for_rows(usual), placed.for_rows(_inner_days(placed))
+    sizes, inner = placed.for_rows(usual), placed.for_rows(inner_days(placed))
     several = placed.for_rows(placed.beeps_in_day > 1)
     for size in np.unique(sizes[absent > 0]).tolist():
         short, full = (np.flatnonzero((sizes == size) & kind) for kind in (absent > 0, absent == 0))
@@ -118,21 +120,6 @@ def _slots(
     apart = np.asarray((closes[:, :-1] < opens[:, 1:]).all(axis=1))
     longest = np.diff(placed.place[full], prepend=0)[~placed.opens_day[full]].max(initial=0)
     return np.where(apart[person], slot + 1, 0), float(longest)
-
-
-def refuse_cut_evenings(table: Table, names: list[str], placed: Placed, times: Times) -> None:
-    """Midnight must fall in the night, unless the user says when a day starts."""
-    instant, same_person = times.instant[placed.rows], ~changes(placed.person)
-    step = np.diff(instant, prepend=np.nan)
-    no_night = placed.opens_day & (step >= 0) & (step < SHORTEST_NIGHT)
-    last_beep_first = ~placed.opens_day & (step < -SHORTEST_NIGHT) & (times.clock[placed.rows] < DAWN)
-    if (cut := same_person & (no_night | last_beep_first)).any():
-        row = int(placed.rows[first(cut)])
-        raise table.error(
-            row,
-            f"{shown(table, names, row)}, which seems to belong to the day before.\nAdd --day-starts with a "
-            "time at which people sleep, such as 04:00, or 00:00 to keep the calendar's days.",
-        )
 
 
 def check_beeps_a_day(table: Table, placed: Placed, beep: Ints) -> None:

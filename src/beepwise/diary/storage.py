@@ -27,6 +27,7 @@ def save_diary(diary: Diary, path: str | Path) -> None:
     ratings = [pa.array(column, from_pandas=True) for column in diary.ratings.T]
     rest = _description(diary) | {name: getattr(diary, name) for name in SETTINGS}
     rest |= {"format": FORMAT, "scales": diary.scales, "labels": diary.labels}
+    rest["listed"] = None if diary.listed is None else diary.listed.ravel().tolist()
     table = pa.table([ids, diary.day, diary.beep, *ratings], names=names, metadata={KEY: json.dumps(rest)})
     pq.write_table(table, path)
 
@@ -55,6 +56,7 @@ def load_diary(path: str | Path) -> Diary:
         day=day.copy(),
         beep=beep.copy(),
         ratings=np.column_stack(ratings),
+        listed=None if rest.get("listed") is None else np.array(rest["listed"], dtype=int).reshape(-1, 3),
         scales={item: (low, high) for item, (low, high) in rest["scales"].items()},
         labels=tuple(rest["labels"]) if rest["labels"] else None,
         **{name: rest[name] for name in SETTINGS},

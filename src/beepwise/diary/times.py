@@ -59,6 +59,13 @@ class Times:
         return bool((self.clock > 0).any())
 
     @cached_property
+    def is_utc(self) -> bool:
+        """Such times do not show what the clock said where they were taken."""
+        if self.offset is None or not (self.has_date and self.has_clock):
+            return False
+        return not np.nan_to_num(self.offset).any()
+
+    @cached_property
     def wall(self) -> Floats:
         return self.date * DAY + self.clock
 
@@ -105,7 +112,7 @@ def _read_column(table: Table, name: str, order: str | None) -> Times:
 
     cells = table.cells[name]
     if cells.dtype.kind == "M":
-        times = _from_date_cells(cells)
+        times = from_date_cells(cells)
     elif cells.dtype.kind == "m":
         times = _from_numbers(cells.dt.total_seconds().to_numpy(float, na_value=np.nan) / DAY, refuse)
     elif cells.dtype.kind in "iuf":
@@ -122,7 +129,7 @@ def _from_seconds(seconds: Floats, offset: Floats | None = None) -> Times:
     return Times(date, seconds - date * DAY, offset)
 
 
-def _from_date_cells(cells: "pd.Series[Any]") -> Times:
+def from_date_cells(cells: "pd.Series[Any]") -> Times:
     def seconds(moments: "pd.Series[Any]") -> Floats:
         whole = moments.to_numpy("datetime64[ms]")
         return np.where(np.isnat(whole), np.nan, whole.view(np.int64) / 1_000)
@@ -139,7 +146,7 @@ def _from_numbers(numbers: Floats, refuse: Refusal) -> Times:
     if not given.any():
         fraction = np.where(numbers >= 0, numbers, np.nan)
         return Times(np.full(len(numbers), np.nan), np.round(fraction * DAY) % DAY)
-    typical = np.quantile(numbers[given], 0.5, method="higher")
+    typical, offset = np.quantile(numbers[given], 0.5, method="higher"), None
     if 1971_01_01 <= typical < 2100_01_01:
         codes, distinct = pd.factorize(np.where(given & (numbers != 1970_01_01), numbers, np.nan))
         days = np.array([*map(_packed_date, distinct.tolist()), np.nan])[codes]
@@ -150,10 +157,11 @@ def _from_numbers(numbers: Floats, refuse: Refusal) -> Times:
             raise refuse(first(numbers == typical), f"{NO_TIME}.\n{GIVE_A_TIME}")
         unit, zero = fits[0]
         days = numbers / unit + zero
+        offset = None if zero else np.zeros(len(numbers))  # Epoch times are UTC.
         given &= (numbers > 2 * unit) & (np.abs(days) > 1)
     if (wrong := given & ~((days >= FIRST_REAL_DAY) & (days < LAST_REAL_DAY))).any():
         raise refuse(first(wrong), f"not a date like {as_text(float(typical))}.\nCorrect or empty the cell.")
-    return _from_seconds(np.where(given, days, np.nan) * DAY)
+    return _from_seconds(np.where(given, days, np.nan) * DAY, offset)
 
 
 def _packed_date(number: float) -> float:

@@ -11,11 +11,8 @@ reversed, and `group1`, `group2` and so on, whose items move together.
 - `composite_spread`, `joint_carryover`: of the set's mean rating at each beep.
 - `coherence`: that composite's SD over its items'.
 - `unusual_level`, `unusual_relative_spread`: how far the joint measure is from the typical, either way.
-
-With one beep a day, consecutive days count as pairs.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,7 +35,6 @@ def learn_default(training: Diary) -> Learned:
     learned: Learned = {
         "items": sorted(training.items),
         "scales": item_scales(training),
-        "daily": bool(training.beeps_per_day == 1),
     }
     items, _ = _shares(training, learned, crossed=True)
     learned["sets"] = _item_sets(tuple(learned["items"]), within_correlations(items))
@@ -85,8 +81,6 @@ def _shares(
     """The moments of the items and of the sets' composites."""
     ends = scale_ends(tuple(learned["items"]), learned["scales"])
     columns = [diary.items.index(item) for item in learned["items"]]
-    if learned["daily"]:
-        diary = replace(diary, day=diary.beep, beep=diary.day)
     return moments_with_composites(diary, diary.ratings, columns, ends, weights, crossed=crossed)
 
 

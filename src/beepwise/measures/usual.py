@@ -1,7 +1,7 @@
 """The field's usual measures of each person's answers.
 
-A pair is two answers at consecutive beeps of one day. No measure has a term that grows or shrinks with the
-number of answers, apart from the slight bias of any sample SD.
+A pair is two answers at consecutive beeps of one day or, in a daily diary, on consecutive days. No measure
+has a term that grows or shrinks with the number of answers, apart from the slight bias of any sample SD.
 
 - `mean`, and `sd` with n - 1.
 - `relsd`: the SD over the largest that the mean and the scale's ends allow (Mestdagh et al. 2018). The bound

@@ -60,6 +60,7 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
             and "max_gap" not in about.columns
         )
         known = {"scheduled": True} if is_scheduled else {}
+        known["may_be_daily"] = about.schedule.beeps_per_day == 1 and options.get("beeps_per_day", 1) == 1
         source = read_diary(file, columns_from(options), needs_outcome=needs_outcome, outcome=None, **known)
     elif given:
         raise PlanError(f"This diary is already read, so give {', '.join(given)} to beepwise.read instead.")

@@ -43,7 +43,12 @@ def score(model: Model, diary: Diary) -> Scores:
         if trained.mean is not None and trained.sd is not None:
             is_unusual = (covariates[name] - trained.mean).abs() > UNUSUAL * trained.sd
             notes.append((is_unusual.to_numpy(), f'"{name}" is far from its training values'))
-    diary = replace(diary, covariates=pd.DataFrame(covariates, index=diary.people.index))
+    # The training schedule says what a pair is, also for someone who never answered twice in a day.
+    diary = replace(
+        diary,
+        covariates=pd.DataFrame(covariates, index=diary.people.index),
+        beeps_per_day=about.schedule.beeps_per_day,
+    )
     features = table_named(about.table).features(diary, about.learned)[about.features].to_numpy(dtype=float)
     features = np.where(np.isnan(features), model.arrays["typical"], features)
     probability = expit(model.log_odds(features))
@@ -77,13 +82,10 @@ def _on_answers(about: Description, diary: Diary) -> tuple[Remarks, Remarks]:
             for index, item in enumerate(diary.items)
         ),
     ]
-    if schedule.beeps_per_day > 1:
-        notes.append(
-            (
-                ~np.logical_or.reduceat(diary.follows, starts),
-                "no two consecutive beeps, so typical dynamics were used",
-            )
-        )
+    follows = replace(diary, beeps_per_day=schedule.beeps_per_day).follows
+    notes.append(
+        (~np.logical_or.reduceat(follows, starts), "no two consecutive beeps, so typical dynamics were used")
+    )
     return reasons, notes
 
 

@@ -20,15 +20,13 @@ def indicators_table(daily: Daily, window: int) -> pd.DataFrame:
     def autocorrelation(values: Floats, follows: Bools, row: Ints) -> Floats:
         return moments(values, np.where(follows, np.roll(values, 1), np.nan), row)[0]
 
+    within_day = daily.diary.follows & (daily.diary.beeps_per_day > 1)
     return daily.table(
         daily.items,
         ~np.isnan(means) & (routine.day >= window),
         autocorrelation=np.array([autocorrelation(each, routine.day > 1, rows) for each in means]),
         variance=np.array([moments(each, each, rows)[1] for each in means]),
         beep_autocorrelation=np.array(
-            [
-                autocorrelation(daily.ratings(item), daily.diary.follows, daily.row_of_beep)
-                for item in daily.items
-            ]
+            [autocorrelation(daily.ratings(item), within_day, daily.row_of_beep) for item in daily.items]
         ),
     )

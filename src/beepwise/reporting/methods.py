@@ -54,7 +54,7 @@ def _pipeline(summary: Summary) -> list[str]:
         "Changes between beeps were computed across consecutive beeps of one day only (Stamate et al., 2019)."
     ]
     if summary["audit"]["beeps_per_day"] == 1:
-        sentences = ["The analysis builds on Stamate et al., 2019."]
+        sentences = ["Changes were computed across consecutive days only, building on Stamate et al., 2019."]
     if "Choice" in steps:
         sentences.append(
             f"Within each training fold we chose {steps['Choice']}, and we report that whole procedure."

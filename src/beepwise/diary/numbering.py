@@ -1,0 +1,129 @@
+"""Numbering the beeps of each day: by a counter, by their times, or as the one entry of a daily diary."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary import counters, schedule
+from beepwise.diary.columns import Columns
+from beepwise.diary.compliance import day_sizes
+from beepwise.diary.names import quoted
+from beepwise.diary.placed import Placed
+from beepwise.diary.roles import Roles
+from beepwise.diary.strays import rare_days, refuse_stray_beeps
+from beepwise.diary.table import Table
+from beepwise.diary.times import MINUTE, shown
+from beepwise.diary.values import first, such_values
+
+MOST_DOUBLE_DAYS = 0.1
+"""A diary with a second entry on up to this share of its days is still a daily one."""
+MANY_EMPTY = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Numbered:
+    beep: Ints
+    beeps_per_day: int
+    notes: list[str]
+    listed: Ints | None = None
+    """The beeps of each person-day, if the file has rows for the missed ones too."""
+
+
+def is_daily(placed: Placed, last_beeps: Ints) -> bool:
+    """Whether days with a second entry are rare, and nobody's habit."""
+    double, person = last_beeps > 1, placed.person[placed.day_starts]
+    own = np.bincount(person, double)
+    is_habit = (own >= 3) & (2 * own > np.bincount(person))
+    return bool(
+        double.sum() <= max(rare_days(len(double)), MOST_DOUBLE_DAYS * len(double)) and not is_habit.any()
+    )
+
+
+def once_a_day(placed: Placed, note: str) -> Numbered:
+    return Numbered(np.ones_like(placed.rows), 1, [note])
+
+
+def fullest_usual_day(last_beeps: Ints) -> int:
+    """The highest number, unless only a rare busy day goes past the one at which days pile up."""
+    usual = int(np.sort(last_beeps)[-1 - rare_days(len(last_beeps))])
+    is_a_ceiling = (last_beeps == usual).sum() >= 5 * (last_beeps > usual).sum()
+    return usual if is_a_ceiling and usual > 1 else int(last_beeps.max())
+
+
+def from_counter(table: Table, name: str, placed: Placed, answered: Bools, declared: int | None) -> Numbered:
+    shift = int(placed.place.min() == 0)
+    beep, size = placed.place + shift, 0
+    notes = [f'"{name}" starts at 0, so beep 0 was read as the first of the day.'] if shift else []
+    runs_on = beep.max() > (declared or 1) and counters.runs_on(placed)
+    if runs_on:
+        beep, size = counters.restart_daily(table, name, placed, answered, declared)
+        notes = [f'"{name}" runs on across days, and was read as {declared or size} beeps a day.']
+    schedule.check_beeps_a_day(table, placed, beep)
+    last_beeps = np.maximum.reduceat(beep, placed.day_starts)
+    if declared is None:
+        refuse_stray_beeps(table, name, placed, beep, answered)
+    elif (over := beep > declared).any():
+        row = int(placed.rows[over].min())
+        raise table.error(
+            row,
+            f"{shown(table, [name], row)}, but a day has {declared} beeps counted from {1 - shift}"
+            f"{such_values(over)}.\nCorrect the value or --beeps-per-day.",
+        )
+    size = size or fullest_usual_day(last_beeps)
+    if declared is None and not runs_on:
+        notes.append(f"The beep numbers give {size} beeps a day.")
+    unbroken = (placed.beeps_in_day == last_beeps - beep[placed.day_starts] + 1).mean() >= 0.98
+    lists_all = unbroken and _lists_missed_beeps(placed, answered, size)
+    return Numbered(beep, size, notes, placed.beeps_in_day if lists_all else None)
+
+
+def _lists_missed_beeps(placed: Placed, answered: Bools, size: int) -> bool:
+    """A few empty rows may be answers that were broken off, unless they fill the days up to a schedule."""
+    empty, counts = schedule.share_empty(placed, answered), placed.beeps_in_day
+    whole = counts[schedule.inner_days(placed)]
+    is_steady = len(whole) > 0 and np.isin(whole, day_sizes(counts, size)).mean() >= 0.95
+    return bool(empty >= MANY_EMPTY or (empty >= schedule.FEWEST_EMPTY and is_steady))
+
+
+def from_times(
+    table: Table, roles: Roles, placed: Placed, answered: Bools, clock: Floats, columns: Columns
+) -> Numbered:
+    names, counts = list(roles.time) or [str(roles.day)], placed.beeps_in_day
+    rank = placed.count_up(placed.opens_beep)
+    schedule.check_beeps_a_day(table, placed, rank)
+    usual = schedule.usual_beeps(placed)
+    scheduled = schedule.lists_missed_beeps(placed, usual, answered, roles.scheduled)
+    if scheduled:
+        placed = schedule.merge_resent_beeps(placed, usual)
+    size = int(usual.max() if scheduled else counts.max())
+    if columns.beeps_per_day and size > columns.beeps_per_day:
+        row = int(placed.rows[first(rank == size)])
+        raise table.error(
+            row,
+            f"{shown(table, names, row)}, beep {size} of its day, but --beeps-per-day is "
+            f"{columns.beeps_per_day}.\nCorrect that, or choose one form with --where COL=VALUE.",
+        )
+    if columns.max_gap is not None:
+        beep = schedule.number_by_gaps(placed, columns.max_gap)
+        notes = [f"Beeps of one day count as consecutive if at most {columns.max_gap:g} minutes apart."]
+    elif scheduled or size == 1:
+        beep = schedule.number_by_schedule(table, names, placed, usual, clock)
+        notes = [f"Days and beeps were numbered from {quoted(names)}."]
+    else:
+        gaps = np.where(placed.opens_day, 0, np.diff(placed.place, prepend=0))
+        row = int(placed.rows[gaps.argmax()])
+        raise table.error(
+            row,
+            f"{shown(table, names, row)}, {gaps.max() / MINUTE:.0f} minutes after the row before it in time. "
+            "Missed beeps seem to have no rows, so one may lie between.\n"
+            "Add --max-gap MINUTES, the longest time between consecutive beeps, or name --beep.",
+        )
+    if not scheduled:
+        size = fullest_usual_day(counts)
+        if columns.beeps_per_day is None:
+            notes.append(f"The fullest days give {size} beeps a day; --beeps-per-day sets the true number.")
+    elif odd := int((counts != usual).sum()):
+        notes.append(f"{odd} of {len(counts)} days have more or fewer rows than usual ({size} beeps a day).")
+    lists_all = scheduled or _lists_missed_beeps(placed, answered, size)
+    return Numbered(beep, size, notes, placed.beeps_in_day if lists_all else None)
