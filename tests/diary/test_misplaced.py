@@ -155,7 +155,11 @@ def test_one_persons_second_period_is_found_among_many():
     again = frame[frame.person == "p7"].assign(wave="T2", mood=lambda t: t.mood[::-1].to_numpy())
     both = pd.concat([frame, again])
     assert "--where wave=T1" in question(both, duplicates="last")
-    assert "--duplicates" not in question(both.drop(columns="wave"))
+    later = both.drop(columns="wave").assign(
+        local=both.local + pd.to_timedelta(90 * (both.wave == "T2"), "D")
+    )
+    assert "--time local" in question(later, duplicates="last")
+    assert "--duplicates" not in question(later.drop(columns="local"))
 
 
 @pytest.mark.parametrize(

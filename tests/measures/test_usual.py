@@ -133,9 +133,11 @@ def test_equal_answers_have_no_inertia_and_no_acute_change():
     assert table[["a.inertia", "a.relsd"]].isna().all()
 
 
-def test_one_beep_a_day_has_no_pairs():
-    table = everything(read_diary(simulate_diary(20, days=20, beeps=1), Columns()))
-    assert table.filter(regex="mssd|pac|inertia").isna().all(axis=None)
+def test_one_beep_a_day_pairs_consecutive_days():
+    table = simulate_diary(20, days=20, beeps=1)
+    changes = table.groupby("person")["down"].diff()
+    expected = (changes**2).groupby(table["person"]).mean()
+    np.testing.assert_allclose(everything(read_diary(table, Columns()))["down.mssd"], expected)
 
 
 def test_an_unknown_measure_is_named():

@@ -10,7 +10,7 @@ from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.names import quoted
 from beepwise.diary.placed import run_lengths
 from beepwise.diary.times import shown
-from beepwise.diary.unnamed import Unnamed
+from beepwise.diary.unnamed import Separator, Unnamed
 from beepwise.errors import DiaryError
 
 FEWEST_SYSTEMATIC = 3
@@ -39,8 +39,8 @@ class Twins:
         if not len(clashes):
             return self.rows[starts]
         is_systematic = self._are_systematic(clashes)
-        if is_systematic and (way_out := self.separated_by(clashes)):
-            raise self._error(clashes, way_out)
+        if is_systematic and (separator := self.separated_by(clashes)):
+            raise self._error(clashes, how_to_separate(separator))
         if choice is None:
             raise self._error(clashes, _way_out(is_systematic=is_systematic, is_daily=is_daily))
         lengths = run_lengths(starts, len(self.rows))
@@ -57,18 +57,9 @@ class Twins:
         in_one_diary = clashing >= np.maximum(FEWEST_SYSTEMATIC, SHARE_OF_PERSON * beeps)
         return bool(in_one_diary.any() or len(clashes) >= max(FEWEST_SYSTEMATIC, SHARE_OF_FILE * beeps.sum()))
 
-    def separated_by(self, later: Ints) -> str | None:
-        """The way out, if another column tells these rows from the ones before them."""
-        one, other = self.rows[later - 1], self.rows[later]
-        found = self.unnamed.separating(self.person, one, other)
-        if found is None:
-            return None
-        name, column = found
-        values = column.take(np.append(one, other)).present()
-        return (
-            f'"{name}" tells them apart: it holds {quoted(values, 5)}. If those are periods or forms, choose one, '
-            f"as in --where {shlex.quote(f'{name}={values[0]}')}. If they are different people, give each their own id."
-        )
+    def separated_by(self, later: Ints) -> Separator | None:
+        """Another column that tells these rows from the ones before them."""
+        return self.unnamed.separating(self.person, self.rows[later - 1], self.rows[later])
 
     def _error(self, clashes: Ints, way_out: str) -> DiaryError:
         table, before, row = self.unnamed.table, int(self.rows[clashes[0] - 1]), int(self.rows[clashes[0]])
@@ -77,6 +68,16 @@ class Twins:
             f"{shown(table, self.names, row)}: a duplicate of row {table.row_number(before)} with other answers "
             f"({len(clashes):,} in all).\n{way_out}",
         )
+
+
+def how_to_separate(separator: Separator) -> str:
+    name, values = separator.name, separator.values
+    if separator.are_dates:
+        return f'"{name}" shows that they are days apart. Give --time {shlex.quote(name)} in place of --day.'
+    return (
+        f'"{name}" tells them apart: it holds {quoted(values, 5)}. If those are periods or forms, choose one, as in '
+        f"--where {shlex.quote(f'{name}={values[0]}')}. If they are different people, give each their own id."
+    )
 
 
 def _way_out(*, is_systematic: bool, is_daily: bool) -> str:

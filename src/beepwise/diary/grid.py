@@ -2,6 +2,7 @@
 
 import math
 import re
+import shlex
 from dataclasses import dataclass
 from numbers import Real
 
@@ -10,7 +11,7 @@ import numpy as np
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary import counters, nights, numbering
 from beepwise.diary.columns import Columns
-from beepwise.diary.duplicates import FEWEST_SYSTEMATIC, Twins
+from beepwise.diary.duplicates import FEWEST_SYSTEMATIC, Twins, how_to_separate
 from beepwise.diary.limits import check_limit
 from beepwise.diary.names import quoted
 from beepwise.diary.numbering import Numbered
@@ -259,11 +260,15 @@ def _without_order(twins: Twins, columns: Columns) -> Numbered:
     table, repeats = twins.unnamed.table, np.flatnonzero(~twins.opens_beep)
     if np.median(run_lengths(np.flatnonzero(twins.opens_beep), len(twins.rows))) > 1:
         row, before = int(twins.rows[repeats[0]]), int(twins.rows[repeats[0] - 1])
-        separated = twins.separated_by(repeats) if len(repeats) >= FEWEST_SYSTEMATIC else None
+        way_out = "Name their numbers with --beep or their times with --time."
+        if len(repeats) >= FEWEST_SYSTEMATIC and (separator := twins.separated_by(repeats)):
+            way_out = how_to_separate(separator)
+            if not separator.are_dates:
+                way_out += f" If they number the beeps, add --beep {shlex.quote(separator.name)}."
         raise table.error(
             row,
             f"{shown(table, twins.names, row)}, as in row {table.row_number(before)}, and nothing orders the beeps "
-            f"of a day.\nName their numbers with --beep or their times with --time. {separated or ''}".rstrip(),
+            f"of a day.\n{way_out}",
         )
     if (columns.beeps_per_day or 1) > 1:
         raise PlanError(

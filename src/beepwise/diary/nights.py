@@ -45,10 +45,10 @@ class _Lulls:
 
     @classmethod
     def of(cls, placed: Placed, times: Times, day_starts: int) -> "_Lulls":
-        clock = (times.clock[placed.rows] - day_starts) % DAY
+        since_start = np.nan_to_num((times.clock[placed.rows] - day_starts) % DAY, nan=DAY / 2)
+        clock = np.sort(since_start.astype(np.int64) + placed.person * DAY) % DAY
         starts = placed.person_starts
         lengths = run_lengths(starts, len(clock))
-        clock = np.sort(placed.person * DAY + np.nan_to_num(clock, nan=DAY / 2)) % DAY
         lull = np.where(changes(placed.person), 0, np.diff(clock, prepend=0))
         longest = np.maximum.reduceat(lull, starts)
         ends = np.maximum.reduceat(np.where(lull == np.repeat(longest, lengths), clock, 0), starts)

@@ -3,7 +3,9 @@
 import re
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,16 +16,24 @@ from beepwise.diary.names import quoted
 from beepwise.diary.placed import Placed, changes
 from beepwise.diary.roles import MAY_BE_AN_ID
 from beepwise.diary.table import Table
+from beepwise.diary.times import read_times
 from beepwise.diary.values import Coded, coded
 from beepwise.errors import DiaryError, UnnamedColumns
 
 CELLS_AT_ONCE = 20_000_000
 NEARLY_ALL = 0.9
+UNLIKELY = 0.1
 LIKE_A_PERIOD = re.compile(
     r".*(phas|fase|period|wave|stage|condition|treat|medic|dos[ei]|week|month|season|day|dag|tag|dat[eu]|zone|block).*",
     re.IGNORECASE,
 )
 LIKE_A_CODE = re.compile(r"(?=.*\d)(?=.*[a-z])[\w#@.-]+|\w+ #?\d+|\d{3,}", re.IGNORECASE)
+
+
+class Separator(NamedTuple):
+    name: str
+    values: list[str]
+    are_dates: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,18 +61,29 @@ class Unnamed:
             half = len(names) // 2
             return self._load(names[:half]) + self._load(names[half:]) if half else []
 
-    def separating(self, person: Ints, one: Ints, other: Ints) -> tuple[str, Coded] | None:
-        """A column that tells the rows `one` from their twins `other`, by the same few values throughout."""
-        versions = pd.Series(other).groupby(person[one]).size()
+    def separating(self, person: Ints, one: Ints, other: Ints) -> Separator | None:
+        """A column that shows the rows `one` and their twins `other` to be of different periods or people."""
+        chained = np.append(False, one[1:] == other[:-1])
+        versions = (
+            pd.Series(np.cumsum(~chained))
+            .groupby(person[one])
+            .agg(lambda runs: runs.value_counts().max() + 1)
+        )
+        dates = None
         for name, column in self.columns():
             ours, theirs = column.codes[one], column.codes[other]
-            if (ours != theirs).mean() < NEARLY_ALL:
+            if (differs := ours != theirs).mean() < NEARLY_ALL:
                 continue
-            values = pd.Series(np.append(ours, theirs)).groupby(np.tile(person[one], 2)).nunique()
-            # Ratings and times differ between twins too, but take new values from one pair to the next.
-            if (values - 2).sum() <= (versions - 1).sum() / 4:
-                return name, column
-        return None
+            values = column.take(np.append(one, other))
+            # Ratings differ between twins too, but take new values from one pair to the next, or differ by luck.
+            distinct = pd.Series(values.codes).groupby(np.tile(person[one], 2)).nunique()
+            luck = (1 - np.square(np.bincount(column.codes + 1) / len(column.codes)).sum()) ** differs.sum()
+            is_telling = luck * len(self.source.header) < UNLIKELY or LIKE_A_PERIOD.fullmatch(name)
+            if is_telling and (distinct <= versions).mean() >= NEARLY_ALL:
+                return Separator(name, values.present(), are_dates=False)
+            if dates is None and _days_apart(column, one, other):
+                dates = Separator(name, values.present(), are_dates=True)
+        return dates
 
     def refuse_several_people(self, placed: Placed) -> None:
         """For a file with no column of ids, which is otherwise read as one person's."""
@@ -79,6 +100,15 @@ class Unnamed:
                 f"If those are people, add --person {shlex.quote(name)}. "
                 "If all rows are one person's, add --person none."
             )
+
+
+def _days_apart(column: Coded, one: Ints, other: Ints) -> bool:
+    levels = Table("", pd.DataFrame({"date": column.levels}))
+    for order in ("dmy", "mdy"):
+        with suppress(DiaryError):
+            date = np.append(read_times(levels, ["date"], order).date, np.nan)[column.codes]
+            return bool((np.abs(date[one] - date[other]) > 1).mean() >= NEARLY_ALL)
+    return False
 
 
 def _holds_ids(name: str, column: Coded, moment: Ints) -> bool:
