@@ -1,5 +1,6 @@
 """Numbering the beeps of each day: by a counter, by their times, or as the one entry of a daily diary."""
 
+import shlex
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,16 +9,17 @@ from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary import counters, schedule
 from beepwise.diary.columns import Columns
 from beepwise.diary.compliance import day_sizes
+from beepwise.diary.days import Days
+from beepwise.diary.duplicates import FEWEST_SYSTEMATIC, Twins, how_to_separate
 from beepwise.diary.names import quoted
-from beepwise.diary.placed import Placed
+from beepwise.diary.placed import Placed, is_daily, rare_days, run_lengths
 from beepwise.diary.roles import Roles
-from beepwise.diary.strays import rare_days, refuse_stray_beeps
+from beepwise.diary.strays import refuse_stray_beeps
 from beepwise.diary.table import Table
-from beepwise.diary.times import MINUTE, shown
+from beepwise.diary.times import DAY, MINUTE, shown
 from beepwise.diary.values import first, such_values
+from beepwise.errors import PlanError
 
-MOST_DOUBLE_DAYS = 0.1
-"""A diary with a second entry on up to this share of its days is still a daily one."""
 MANY_EMPTY = 0.1
 
 
@@ -30,28 +32,68 @@ class Numbered:
     """The beeps of each person-day, if the file has rows for the missed ones too."""
 
 
-def is_daily(placed: Placed, last_beeps: Ints) -> bool:
-    """Whether days with a second entry are rare, and nobody's habit."""
-    double, person = last_beeps > 1, placed.person[placed.day_starts]
-    own = np.bincount(person, double)
-    is_habit = (own >= 3) & (2 * own > np.bincount(person))
-    return bool(
-        double.sum() <= max(rare_days(len(double)), MOST_DOUBLE_DAYS * len(double)) and not is_habit.any()
+def number_beeps(
+    twins: Twins,
+    placed: Placed,
+    days: Days,
+    counter: str | None,
+    answered: Bools,
+    roles: Roles,
+    columns: Columns,
+) -> Numbered:
+    """`counter` names the column of beep numbers, if `placed` is in their order. `twins` are the rows of a day."""
+    table, times = twins.unnamed.table, days.timed
+    daily = Numbered(np.ones_like(placed.rows), 1, ["Each day is one beep."])
+    if counter:
+        numbered = _from_counter(table, counter, placed, answered, columns.beeps_per_day)
+        last_beeps = np.maximum.reduceat(numbered.beep, placed.day_starts)
+        return daily if _is_daily(roles, placed, last_beeps, is_ordered=True) else numbered
+    if times is None:
+        return _without_order(twins, columns)
+    if _is_daily(roles, placed, placed.beeps_in_day, is_ordered=columns.max_gap is not None):
+        return daily
+    return _from_times(
+        table, roles, placed, answered, (times.clock[placed.rows] - (days.start or 0)) % DAY, columns
     )
 
 
-def once_a_day(placed: Placed, note: str) -> Numbered:
-    return Numbered(np.ones_like(placed.rows), 1, [note])
+def _is_daily(roles: Roles, placed: Placed, last_beeps: Ints, *, is_ordered: bool) -> bool:
+    """Where whole days are averaged and the order of their entries is known, a second one does no harm."""
+    if roles.keeps_whole_days and is_ordered and last_beeps.max() > 1:
+        return False
+    return roles.may_be_daily and is_daily(placed, last_beeps)
 
 
-def fullest_usual_day(last_beeps: Ints) -> int:
+def _without_order(twins: Twins, columns: Columns) -> Numbered:
+    """With no beep numbers and no times, a day can have one entry only."""
+    table, repeats = twins.unnamed.table, np.flatnonzero(~twins.opens_beep)
+    if np.median(run_lengths(np.flatnonzero(twins.opens_beep), len(twins.rows))) > 1:
+        row, before = int(twins.rows[repeats[0]]), int(twins.rows[repeats[0] - 1])
+        way_out = "Name their numbers with --beep or their times with --time."
+        if len(repeats) >= FEWEST_SYSTEMATIC and (separator := twins.separated_by(repeats)):
+            way_out = how_to_separate(separator)
+            if not separator.are_dates:
+                way_out += f" If they number the beeps, add --beep {shlex.quote(separator.name)}."
+        raise table.error(
+            row,
+            f"{shown(table, twins.names, row)}, as in row {table.row_number(before)}, and nothing orders the beeps "
+            f"of a day.\n{way_out}",
+        )
+    if (columns.beeps_per_day or 1) > 1:
+        raise PlanError(
+            f"--beeps-per-day is {columns.beeps_per_day}, but no column numbers them. Add --beep."
+        )
+    return Numbered(np.ones_like(twins.rows), 1, ["No column numbers the beeps: each day is one beep."])
+
+
+def _fullest_usual_day(last_beeps: Ints) -> int:
     """The highest number, unless only a rare busy day goes past the one at which days pile up."""
     usual = int(np.sort(last_beeps)[-1 - rare_days(len(last_beeps))])
     is_a_ceiling = (last_beeps == usual).sum() >= 5 * (last_beeps > usual).sum()
     return usual if is_a_ceiling and usual > 1 else int(last_beeps.max())
 
 
-def from_counter(table: Table, name: str, placed: Placed, answered: Bools, declared: int | None) -> Numbered:
+def _from_counter(table: Table, name: str, placed: Placed, answered: Bools, declared: int | None) -> Numbered:
     shift = int(placed.place.min() == 0)
     beep, size = placed.place + shift, 0
     notes = [f'"{name}" starts at 0, so beep 0 was read as the first of the day.'] if shift else []
@@ -70,7 +112,7 @@ def from_counter(table: Table, name: str, placed: Placed, answered: Bools, decla
             f"{shown(table, [name], row)}, but a day has {declared} beeps counted from {1 - shift}"
             f"{such_values(over)}.\nCorrect the value or --beeps-per-day.",
         )
-    size = size or fullest_usual_day(last_beeps)
+    size = size or _fullest_usual_day(last_beeps)
     if declared is None and not runs_on:
         notes.append(f"The beep numbers give {size} beeps a day.")
     unbroken = (placed.beeps_in_day == last_beeps - beep[placed.day_starts] + 1).mean() >= 0.98
@@ -86,7 +128,7 @@ def _lists_missed_beeps(placed: Placed, answered: Bools, size: int) -> bool:
     return bool(empty >= MANY_EMPTY or (empty >= schedule.FEWEST_EMPTY and is_steady))
 
 
-def from_times(
+def _from_times(
     table: Table, roles: Roles, placed: Placed, answered: Bools, clock: Floats, columns: Columns
 ) -> Numbered:
     names, counts = list(roles.time) or [str(roles.day)], placed.beeps_in_day
@@ -120,7 +162,7 @@ def from_times(
             "Add --max-gap MINUTES, the longest time between consecutive beeps, or name --beep.",
         )
     if not scheduled:
-        size = fullest_usual_day(counts)
+        size = _fullest_usual_day(counts)
         if columns.beeps_per_day is None:
             notes.append(f"The fullest days give {size} beeps a day; --beeps-per-day sets the true number.")
     elif odd := int((counts != usual).sum()):

@@ -9,6 +9,11 @@ from numpy.typing import NDArray
 
 from beepwise.arrays import Bools, Floats, Ints
 
+ENOUGH_DAYS = 5
+RARE = 0.025
+MOST_DOUBLE_DAYS = 0.1
+"""A diary with a second entry on up to this share of its days is still a daily one."""
+
 
 def changes(*keys: NDArray[Any]) -> Bools:
     """Whether a row opens a run of equal keys."""
@@ -90,3 +95,18 @@ def _order(people: Ints, days: Ints, places: Ints) -> Ints | None:
         return np.asarray(np.lexsort((places, days, people)))
     key = (people * day_span + (days - days.min())) * place_span + (places - places.min())
     return None if (key[1:] >= key[:-1]).all() else np.argsort(key, kind="stable")
+
+
+def rare_days(days: int) -> int:
+    """On so few days, something is an accident and no part of the schedule."""
+    return max(1, int(RARE * days)) if days >= ENOUGH_DAYS else 0
+
+
+def is_daily(placed: Placed, last_beeps: Ints) -> bool:
+    """Whether days with a second entry are rare, and nobody's habit."""
+    double, person = last_beeps > 1, placed.person[placed.day_starts]
+    own = np.bincount(person, double)
+    is_habit = (own >= 3) & (2 * own > np.bincount(person))
+    return bool(
+        double.sum() <= max(rare_days(len(double)), MOST_DOUBLE_DAYS * len(double)) and not is_habit.any()
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from beepwise.arrays import Bools, Ints
 from beepwise.diary.options import as_text
-from beepwise.diary.placed import Placed, changes, run_lengths
+from beepwise.diary.placed import ENOUGH_DAYS, Placed, changes, rare_days, run_lengths
 from beepwise.diary.roles import Roles
 from beepwise.diary.table import Table
 from beepwise.diary.times import shown
@@ -16,8 +16,6 @@ from beepwise.diary.values import Coded, coded, first, such_values
 
 SHORTEST_STRAY_GAP, LONGEST_REAL_GAP = 14, 300
 """In days. Between the two, a gap is suspect if it is over twice as long as a usual diary."""
-ENOUGH_DAYS = 5
-RARE = 0.025
 LIKE_A_TOTAL = re.compile(
     r"(.*\W)?((sub|grand)?(total[es]?|totaal)|sum(me|a)?|som|gesamt\w*|mean|average|avg|median|count|std?ev"
     r"|mittelwert|gemiddelde?|moyenne)(\W.*)?",
@@ -102,11 +100,6 @@ def refuse_stray_days(table: Table, name: str, placed: Placed, days_asked: int |
         f"{such_values(np.repeat(is_stray, rows))}.\nCorrect it, or {_how_to_leave_out(table, name, strays)}. "
         f"If the diary really lasted that long, add --days {spans[whose[is_stray]].max()}.",
     )
-
-
-def rare_days(days: int) -> int:
-    """On so few days, something is an accident and no part of the schedule."""
-    return max(1, int(RARE * days)) if days >= ENOUGH_DAYS else 0
 
 
 def refuse_stray_beeps(table: Table, name: str, placed: Placed, beep: Ints, answered: Bools) -> None:

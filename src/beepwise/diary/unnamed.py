@@ -87,6 +87,8 @@ class Unnamed:
 
     def refuse_several_people(self, placed: Placed) -> None:
         """For a file with no column of ids, which is otherwise read as one person's."""
+        if not len(placed.rows):
+            return
         moment = np.full(len(self.table), -1)
         moment[placed.rows] = np.cumsum(placed.opens_beep)
         rows = np.sort(placed.rows)
