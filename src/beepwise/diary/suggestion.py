@@ -7,7 +7,7 @@ import pandas as pd
 
 from beepwise.diary.formats.source import Source
 from beepwise.diary.layouts import IMPOSTORS, recognise
-from beepwise.diary.roles import LIKE_AN_ID
+from beepwise.diary.roles import LIKE_AN_ID, MAY_BE_AN_ID
 from beepwise.diary.table import Table
 from beepwise.diary.values import Coded, categories, coded
 
@@ -33,6 +33,7 @@ def suggest_options(source: Source) -> dict[str, str]:
     header = [name for name in header if source.header.count(name) == 1]
     found = {role: _named(header, role, re.compile(like, re.I)) for role, like in LIKELY_NAMES.items()}
     person = _named(header, "person", re.compile(layout.person, re.I) if layout.person else LIKE_AN_ID)
+    person = person or _named(header, "person", MAY_BE_AN_ID)
     options = {"person": None if layout.person else person}
     if not layout.time:
         # A date is safer than a day number, which may wrap or restart.
