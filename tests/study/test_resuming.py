@@ -192,7 +192,7 @@ def test_jobs_respect_a_schedulers_limit(monkeypatch):
 
 
 def test_a_plan_too_large_for_memory_is_refused_with_what_would_fit(monkeypatch, tmp_path):
-    monkeypatch.setattr(memory, "machine_memory", lambda: 2e9)
+    monkeypatch.setattr(memory, "machine_memory", lambda: 1.6e9)
     diary = bw.read(bw.simulate(people=30_000, days=1, beeps=2))
     with pytest.raises(PlanError, match=r"would fit with about 1\d,\d{3} people"):
         bw.run(diary, plan="paper-best", out=tmp_path / "out", quiet=True)

@@ -1,10 +1,16 @@
 """Whether a plan fits in memory, judged before it starts."""
 
-from pathlib import Path
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 import psutil
 
 from beepwise.errors import PlanError
+from beepwise.study.catalogue import LEARNERS, default_settings
+from beepwise.study.plan import Plan
+from beepwise.study.rankings import METHODS
 from beepwise.study.study import Study
 
 PROCESS = 400e6
@@ -17,25 +23,64 @@ PER_PAIR = {
     "gp-radial": 28,
     "gp-polynomial": 28,
 }
-PER_PERSON = {"relieff": 12_000, "forest": 20_000, "rfe": 20_000}
+PER_PERSON = {"relieff": 12_000}
+# Bytes for each training person and each tree or resample.
+PER_PERSON_AND = {"trees": 40, "resamples": 40}
 COPIES_OF_DIARY = 8
-CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def machine_memory() -> float:
-    texts = [path.read_text().strip() for path in map(Path, CONTAINER_LIMITS) if path.is_file()]
-    return float(min([psutil.virtual_memory().total, *(int(text) for text in texts if text.isdecimal())]))
+    """The bytes that this process and its workers may use."""
+    return float(min(psutil.virtual_memory().total, *_group_limits(), _slurm_limit()))
+
+
+def _group_limits() -> Iterator[int]:
+    """The limits of this process's control group and of those around it, in cgroup v1 and v2."""
+    for line in _text_of(OWN_GROUPS).splitlines():
+        _, controllers, name = line.split(":", 2)
+        if not controllers:
+            root, file = GROUPS, "memory.max"
+        elif "memory" in controllers.split(","):
+            root, file = GROUPS / controllers, "memory.limit_in_bytes"
+        else:
+            continue
+        group = PurePosixPath(name.lstrip("/"))
+        texts = (_text_of(root / each / file) for each in (group, *group.parents))
+        yield from (int(text) for text in texts if text.isdecimal())
+
+
+def _text_of(path: Path) -> str:
+    """Empty where the system has no such file, or hides it."""
+    with suppress(OSError):
+        return path.read_text(errors="replace").strip()
+    return ""
+
+
+def _slurm_limit() -> float:
+    """Slurm may enforce its limit without a control group. It counts in MiB, and 0 is the whole node."""
+    per_node, per_core, cores = (
+        int(text) if (text := os.environ.get(name, "")).isdecimal() else 0
+        for name in ("SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_CPUS_ON_NODE")
+    )
+    return 2**20 * (per_node or per_core * max(cores, 1)) or float("inf")
 
 
 def worker_bytes(study: Study, people: int) -> float:
     """The most that one task needs, if the study had so many people."""
-    plan, needs = study.plan, [0.0]
+    plan = study.plan
     training = people * (1 - 1 / plan.outer_folds if study.site is None else 1)
-    for name in {name for each in plan.all_pipelines for name in (each.selector, each.model) if name}:
-        needs.append(PER_PAIR.get(name, 0) * training**2 + PER_PERSON.get(name, 0) * training)
+    names = {name for each in plan.all_pipelines for name in (each.selector, each.model) if name}
+    needs = [_learner_bytes(plan, name, training) for name in names]
     if plan.rankings != "none":
-        needs.append(PER_PAIR["relieff"] * people**2 + PER_PERSON["rfe"] * people)
+        needs += [_learner_bytes(plan, name, people) for name in METHODS]
     return PROCESS + COPIES_OF_DIARY * study.diary.ratings.nbytes * people / len(study.diary) + max(needs)
+
+
+def _learner_bytes(plan: Plan, name: str, people: float) -> float:
+    settings = default_settings(name) | plan.settings.get(name, {}) if name in LEARNERS else {}
+    each = PER_PERSON.get(name, 0) + sum(size * settings.get(key, 0) for key, size in PER_PERSON_AND.items())
+    return float(PER_PAIR.get(name, 0) * people**2 + each * people)
 
 
 def check_fits(study: Study, available: float, place: str) -> None:
@@ -47,13 +92,14 @@ def check_fits(study: Study, available: float, place: str) -> None:
     raise PlanError(
         f"This plan needs about {needed / 1e9:.1f} GB for {len(study.diary):,} people, and {place} has "
         f"{available / 1e9:.1f} GB. It would fit with about {round(people, -1):,} people. So may a plan with "
-        f'rankings = "none" and without {", ".join(PER_PAIR)}, whose memory grows with people squared; '
-        "`beepwise plan` prints one to edit."
+        f'fewer trees, or with rankings = "none" and without {", ".join(PER_PAIR)}, whose memory grows with '
+        "people squared; `beepwise plan` prints one to edit."
     )
 
 
 def jobs_that_fit(study: Study, jobs: int) -> int:
     """At most `jobs`. Refuses a plan of which not even one task fits."""
-    available = machine_memory() - PROCESS
-    check_fits(study, available, "this machine")
-    return min(jobs, int(available // worker_bytes(study, len(study.diary))))
+    available = machine_memory()
+    check_fits(study, available, "this machine or job")
+    # A single job runs in this process, and several run beside it.
+    return max(1, min(jobs, int((available - PROCESS) // worker_bytes(study, len(study.diary)))))
