@@ -1,3 +1,4 @@
+import itertools
 import tomllib
 
 import numpy as np
@@ -143,3 +144,21 @@ def test_a_diary_of_constant_ratings_is_an_ordinary_case(tmp_path):
     assert board["failed_fits"].sum() == 0
     assert (board["auc"] == 0.5).all()
     assert board["remarks"].str.contains("nothing passed").all()
+
+
+class FailsOnce(GaussianNB):
+    fits = itertools.count()
+
+    def fit(self, X, y):
+        if next(self.fits) == 0:
+            raise RuntimeError("no luck")
+        return super().fit(X, y)
+
+
+def test_a_pipeline_that_fails_once_still_equals_its_twin(diary, tmp_path):
+    plan = {"headline": "base-v2/twin", "repeats": 3, "inner_folds": 2, "rankings": "none"}
+    classifiers = {"twin": GaussianNB(), "once": FailsOnce()}
+    results = bw.run(diary, plan=plan, classifiers=classifiers, out=tmp_path, jobs=1, quiet=True)
+    once = results.leaderboard.set_index("pipeline").loc["base-v2/once"]
+    assert once["repeats"] == 2
+    assert once["auc_minus_headline"] == results.summary["differences"][0]["difference"] == 0

@@ -19,7 +19,7 @@ def scored(seed, people=300):
 
 def tally(is_case, probability, family=None):
     found = Tally(Sample(is_case, family, inflation=1))
-    found.add(probability, probability >= 0.3, np.zeros(len(is_case), int))
+    found.add(probability, probability >= 0.3, np.zeros(len(is_case), int), repeat=0)
     return found
 
 

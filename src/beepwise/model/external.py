@@ -49,7 +49,7 @@ def validate_model(
     )
     called, share = probability >= about.cutoff, float(is_case.mean())
     tally = Tally(sample)
-    tally.add(probability, called, one_fold)
+    tally.add(probability, called, one_fold, repeat=0)
     # Recruitment sets each study's share of cases, so that difference is not held against the calibration.
     predicted = Predicted(
         at_prevalence(probability, model.case_share, share)[None], called[None], one_fold[None]

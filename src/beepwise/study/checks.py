@@ -22,7 +22,7 @@ def dynamics_test(work: Work, records: dict[str, Record]) -> dict[str, Any]:
     shuffled = Tally(study.sample)
     for found in work.run("Shuffling the beeps", rounds, [pipeline]):
         if found.is_whole:
-            shuffled.add(found.probability, found.predicted_case, found.folds)
+            shuffled.add(found.probability, found.predicted_case, found.folds, repeat=found.round.repeat)
     gain = records[pipeline.name].tally.lead_over(shuffled)
     return (
         {"pipeline": pipeline.name, "verdict": "dynamics add" if gain.low > 0 else "not shown"}

@@ -38,7 +38,7 @@ class Record:
         if not predictions.is_whole:
             return
         probability, folds, is_case = predictions.probability, predictions.folds, self.tally.sample.is_case
-        self.tally.add(probability, predictions.predicted_case, folds)
+        self.tally.add(probability, predictions.predicted_case, folds, repeat=predictions.round.repeat)
         self._curves += roc_curve(probability, is_case, folds)
         if predictions.round.repeat == 0:
             self.first_auc = self.tally.mean("auc")

@@ -48,8 +48,10 @@ class Score:
     weight_of_repeats: float = WEIGHT_OF_REPEATS
 
     def __sub__(self, other: "Score") -> "Score":
+        """Scores that both list their repeats must list the same ones."""
         contributions = self.contributions - other.contributions
-        by_repeat = [ours - theirs for ours, theirs in zip(self.by_repeat, other.by_repeat, strict=False)]
+        pairs = zip(self.by_repeat, other.by_repeat, strict=True) if other.by_repeat else ()
+        by_repeat = [ours - theirs for ours, theirs in pairs]
         return Score(
             self.value - other.value,
             contributions,

@@ -1,5 +1,7 @@
 """One pipeline's performance, gathered repeat by repeat without keeping its predictions."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
@@ -12,19 +14,21 @@ class Tally:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self.by_repeat: dict[str, list[float]] = {metric: [] for metric in METRICS}
+        self._auc_of_repeat: dict[int, float] = {}
         self._placements, self._calls = np.zeros((2, len(sample.is_case)))
 
     @property
     def repeats(self) -> int:
         return len(self.by_repeat["auc"])
 
-    def add(self, probability: Floats, predicted_case: Bools, folds: Ints) -> None:
-        """Count one repeat: its AUC is the mean of its folds', and its rates pool them."""
+    def add(self, probability: Floats, predicted_case: Bools, folds: Ints, *, repeat: int) -> None:
+        """Count the repeat of that number: its AUC is the mean of its folds', and its rates pool them."""
         is_case = self.sample.is_case
         shares = placements(probability[None], is_case, folds)
         self._placements += shares[0]
         self._calls += predicted_case
-        self.by_repeat["auc"].append(float(mean_of_folds(shares, is_case, folds)[0]))
+        self._auc_of_repeat[repeat] = float(mean_of_folds(shares, is_case, folds)[0])
+        self.by_repeat["auc"].append(self._auc_of_repeat[repeat])
         for metric, value in rates(is_case, predicted_case).items():
             self.by_repeat[metric].append(float(value))
 
@@ -48,9 +52,13 @@ class Tally:
         }
 
     def lead_over(self, other: "Tally") -> Estimate:
-        """The difference in AUC, paired by person."""
-        return (
-            self.sample.around(self.auc() - other.auc(), limit=1)
-            if self.repeats and other.repeats
-            else UNKNOWN
-        )
+        """The difference in AUC, paired by person and by repeat. A repeat that only one has is left out."""
+        shared = sorted(self._auc_of_repeat.keys() & other._auc_of_repeat.keys())
+        if not shared:
+            return UNKNOWN
+        return self.sample.around(self._auc_in(shared) - other._auc_in(shared), limit=1)
+
+    def _auc_in(self, repeats: list[int]) -> Score:
+        """People's contributions stay those of all repeats, since only their sum is kept."""
+        aucs = [self._auc_of_repeat[repeat] for repeat in repeats]
+        return replace(self.auc(), value=float(np.mean(aucs)), by_repeat=aucs)

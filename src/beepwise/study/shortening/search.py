@@ -49,8 +49,8 @@ class Comparison:
             held_out = self.folds[task.repeat] == task.fold
             scores[task.repeat, held_out] = self.work.pieces.load(task)["scores"][place(task)]
         tally = Tally(self.study.sample)
-        for probability, folds in zip(scores, self.folds, strict=True):
-            tally.add(probability, probability >= 0.5, folds)
+        for repeat, (probability, folds) in enumerate(zip(scores, self.folds, strict=True)):
+            tally.add(probability, probability >= 0.5, folds, repeat=repeat)
         return tally
 
     def item_shares(self, protocol: DiaryProtocol) -> dict[str, float]:
@@ -104,7 +104,7 @@ def _parts_alone(comparison: Comparison) -> dict[str, dict[str, float]]:
     for each in comparison.work.run("Baselines", comparison.rounds, baselines):
         if each.is_whole:
             tallies[each.pipeline.removeprefix("baseline-")].add(
-                each.probability, each.predicted_case, each.folds
+                each.probability, each.predicted_case, each.folds, repeat=each.round.repeat
             )
     if study.diary.covariates.shape[1]:
         tallies["ratings"] = comparison.tally_of(-1)

@@ -123,7 +123,7 @@ class ChoiceTask(NamedTuple):
             for trainer, held_out in trainers:
                 scores[held_out] = trainer.scores(protocol.schedule, trainer.items(protocol), held_out)
             found = Tally(sample)
-            found.add(scores[inside], scores[inside] >= 0.5, folds[inside])
+            found.add(scores[inside], scores[inside] >= 0.5, folds[inside], repeat=self.repeat)
             return found
 
         protocols = protocols_for(study.diary)
