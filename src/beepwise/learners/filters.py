@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import validate_data
 
-from beepwise.arrays import Floats
+from beepwise.arrays import Floats, Ints
 from beepwise.learners._kernels.filters import centred_ranks, value_counts
 from beepwise.learners.inputs import proportion
 from beepwise.learners.selector import Selector
@@ -14,6 +14,7 @@ FREQUENCY_RATIO = 19
 ROWS_PER_DISTINCT_VALUE = 10
 # Correlations are counted in whole units of this size, so that their sums are exact in any column order.
 UNITS = 1e12
+COLUMNS_AT_ONCE = 32  # This sets speed and memory, never the result.
 
 
 class NearConstantFilter(Selector):
@@ -57,26 +58,42 @@ class CorrelationFilter(Selector):
         limit = round(proportion("threshold", self.threshold) * UNITS)
         values = validate_data(self, X, dtype="float64")
         by_name = np.argsort(getattr(self, "feature_names_in_", np.arange(values.shape[1])), kind="stable")
-        strength = np.rint(np.abs(_spearman(values.T[by_name])) * UNITS).astype(np.int64)
-        np.fill_diagonal(strength, 0)
-        totals = strength.sum(axis=1)
-        firsts, seconds = np.nonzero(np.triu(strength > limit))
-        strongest = np.argsort(-strength[firsts, seconds], kind="stable")
+        correlations = _Spearman(values.T[by_name])
+        totals, pairs = correlations.totals_and_pairs_above(limit)
         kept = np.ones(len(by_name), dtype=bool)
-        for first, second in zip(firsts[strongest].tolist(), seconds[strongest].tolist(), strict=True):
+        for first, second in zip(*pairs.tolist(), strict=True):
             if kept[first] and kept[second]:
                 # Each term of a total was rounded, so equal means can differ by a unit a column.
                 dropped = first if totals[first] > totals[second] + len(kept) else second
                 kept[dropped] = False
-                totals -= strength[dropped]
+                totals -= correlations.strengths(slice(dropped, dropped + 1))[0]
         self._keep(kept[np.argsort(by_name)])
         return self
 
 
-def _spearman(columns: Floats) -> Floats:
-    """Rank correlations between the rows of `columns`; 0 for a constant one."""
-    columns = np.ascontiguousarray(columns)
-    ranks = centred_ranks(columns, np.argsort(columns))
-    products = ranks @ ranks.T  # of whole numbers, so the same on every CPU
-    squares = np.maximum(products.diagonal(), 1)
-    return np.asarray(products / np.sqrt(np.outer(squares, squares)))
+class _Spearman:
+    """Absolute rank correlations in `UNITS`; 0 for a constant column. The whole matrix is never held."""
+
+    def __init__(self, columns: Floats) -> None:
+        columns = np.ascontiguousarray(columns)
+        self.ranks = centred_ranks(columns, np.argsort(columns))
+        self.squares = np.maximum(np.einsum("ij,ij->i", self.ranks, self.ranks), 1)
+
+    def strengths(self, some: slice, others: slice = slice(None)) -> Ints:
+        products = self.ranks[some] @ self.ranks[others].T  # of whole numbers, so the same on every CPU
+        sizes = np.sqrt(np.outer(self.squares[some], self.squares[others]))
+        return np.asarray(np.rint(np.abs(products / sizes) * UNITS), dtype=np.int64)
+
+    def totals_and_pairs_above(self, limit: int) -> tuple[Ints, Ints]:
+        """Each column's sum over the others, and a row each of the pairs' firsts and seconds, strongest first."""
+        totals, found = np.zeros(len(self.ranks), dtype=np.int64), []
+        for start in range(0, len(totals), COLUMNS_AT_ONCE):
+            some, later = slice(start, start + COLUMNS_AT_ONCE), slice(start, None)
+            strength = self.strengths(some, later)
+            strength[np.tril_indices(len(strength))] = 0
+            totals[some] += strength.sum(axis=1)
+            totals[later] += strength.sum(axis=0)
+            firsts, seconds = np.divmod(np.flatnonzero(strength > limit), strength.shape[1])
+            found.append([start + firsts, start + seconds, strength[firsts, seconds]])
+        pairs = np.hstack(found)
+        return totals, pairs[:2, np.argsort(-pairs[2], kind="stable")]

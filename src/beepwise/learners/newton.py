@@ -36,15 +36,17 @@ def signed_design(X: Floats, is_case: Bools) -> Floats:
 
 def independent_columns(design: Floats) -> Bools:
     """The columns that are no combination of earlier ones, which are those that R's `glm` estimates."""
-    gram = design.T @ design
-    factor, failed = lapack.dpotrf(gram)
-    if not failed and (factor.diagonal() ** 2 > 1e-6 * gram.diagonal()).all():
-        return np.ones(len(gram), dtype=bool)
-    kept, rank = np.zeros(len(gram), dtype=bool), 0
+    rows, columns = design.shape
+    if columns <= rows:
+        gram = design.T @ design
+        factor, failed = lapack.dpotrf(gram)
+        if not failed and (factor.diagonal() ** 2 > 1e-6 * gram.diagonal()).all():
+            return np.ones(columns, dtype=bool)
+    kept, rank = np.zeros(columns, dtype=bool), 0
     basis = np.empty((min(design.shape), len(design)))
     for index, column in enumerate(design.T):
         rest = column - (basis[:rank] @ column) @ basis[:rank]
-        if rest @ rest > ALIASED * gram[index, index]:
+        if rest @ rest > ALIASED * (column @ column):
             rest -= (basis[:rank] @ rest) @ basis[:rank]  # A second pass keeps the basis orthogonal.
             basis[rank], kept[index] = rest / np.sqrt(rest @ rest), True
             rank += 1
@@ -81,6 +83,8 @@ def loss_at(margins: Floats, weights: Floats, penalties: Floats) -> float:
 
 def minimise(design: Floats, penalty: float = 0.0, start: Floats | None = None) -> Fit:
     """The weights of least loss. Without a penalty, the columns must be independent."""
+    if penalty and design.shape[1] > len(design) + 1:
+        return _minimise_wide(design, penalty, start)
     penalties = column_penalties(design.shape[1], penalty)
     weights = np.zeros(design.shape[1]) if start is None else start
     margins = design @ weights
@@ -109,3 +113,11 @@ def minimise(design: Floats, penalty: float = 0.0, start: Floats | None = None) 
     if penalty:
         raise ArithmeticError(f"Logistic regression with penalty {penalty} did not converge.")
     return Fit(weights, loss, separable=True)
+
+
+def _minimise_wide(design: Floats, penalty: float, start: Floats | None) -> Fit:
+    """The best weights lie in the span of the rows, and the penalty does not see a rotation into it."""
+    basis, rotated = np.linalg.qr(design[:, 1:].T)
+    start = None if start is None else np.append(start[0], start[1:] @ basis)
+    fit = minimise(np.column_stack([design[:, 0], rotated.T]), penalty, start)
+    return fit._replace(weights=np.append(fit.weights[0], basis @ fit.weights[1:]))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
+from sklearn.linear_model import ridge_regression
 
 from beepwise.arrays import Floats
 from beepwise.diary.audit import audit
@@ -108,10 +109,7 @@ def fit_model(work: Work, was_picked: bool) -> Model:
 def _leanings(features: Floats, log_odds: Floats) -> Floats:
     """Each feature's slope in a linear stand-in for the model. It only nominates features to explain a score by."""
     centre, spread = standardisation(features)
-    standard = (features - centre) / spread
-    return np.asarray(
-        np.linalg.solve(standard.T @ standard + np.eye(len(centre)), standard.T @ log_odds) / spread
-    )
+    return np.asarray(ridge_regression((features - centre) / spread, log_odds, alpha=1.0) / spread)
 
 
 def _of_diary(diary: Diary, *, with_covariates: bool) -> dict[str, Any]:

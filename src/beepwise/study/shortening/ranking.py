@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import chdtri
 
-from beepwise.arrays import Bools, Floats
+from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.inputs import standardisation
 
 MEASURES = ("level", "spread", "carryover")
@@ -28,27 +28,46 @@ def rank_items(
     table = np.column_stack([*(known.get(name, np.zeros(len(values))) for name in wanted), is_case])
     centre, spread = standardisation(table)
     table = (table - centre) / spread
-    products: Floats = table.T @ table + PENALTY * np.eye(table.shape[1])
+    fit = _Unexplained(table)
 
     blocks = np.arange(len(items) * len(MEASURES)).reshape(len(items), -1)
-    products = _partial_out(products, range(blocks.size, len(wanted)))
-
-    def gains() -> Floats:
-        with_class = products[blocks, -1]
-        weights = np.linalg.solve(products[blocks[:, :, None], blocks[:, None]], with_class[..., None])
-        return np.asarray((with_class * weights[..., 0]).sum(axis=1).round(8))
-
-    differs = gains() * len(table) / products[-1, -1] > chdtri(len(MEASURES), FALSE_LEADS / len(items))
+    fit.partial_out(np.arange(blocks.size, len(wanted)))
+    differs = fit.gains(blocks) * len(table) / fit.of_class() > chdtri(
+        len(MEASURES), FALSE_LEADS / len(items)
+    )
     ranked = []
     while items:
-        best = int(np.argmax(np.where(differs | ~differs.any(), gains(), -1)))
+        best = int(np.argmax(np.where(differs | ~differs.any(), fit.gains(blocks), -1)))
         ranked.append(items.pop(best))
-        products = _partial_out(products, blocks[best].tolist())
+        fit.partial_out(blocks[best])
         blocks, differs = np.delete(blocks, best, axis=0), np.delete(differs, best)
     return ranked
 
 
-def _partial_out(products: Floats, columns: Sequence[int]) -> Floats:
-    """The cross-products of what these columns leave unexplained."""
-    rows = products[list(columns)]
-    return np.asarray(products - rows.T @ np.linalg.solve(rows[:, list(columns)], rows))
+class _Unexplained:
+    """What a ridge regression on the columns taken so far leaves of the others. The last column is the class.
+
+    A column times another's residual is their partial cross-product, so no matrix of all pairs is needed.
+    """
+
+    def __init__(self, table: Floats) -> None:
+        # A rotation keeps all cross-products, in no more rows than there are columns.
+        self.columns = np.ascontiguousarray(np.asarray(np.linalg.qr(table, mode="r")).T)
+        self.residuals = self.columns.copy()
+
+    def of_class(self) -> float:
+        return float(self.columns[-1] @ self.residuals[-1] + PENALTY)
+
+    def gains(self, blocks: Ints) -> Floats:
+        """How much of the class each row of `blocks` would explain."""
+        with_class = self.columns[blocks] @ self.residuals[-1]
+        weights = np.linalg.solve(self._products(blocks), with_class[..., None])
+        return np.asarray((with_class * weights[..., 0]).sum(axis=1).round(8))
+
+    def partial_out(self, block: Ints) -> None:
+        weights = np.linalg.solve(self._products(block), self.residuals[block])
+        self.residuals -= self.residuals @ self.columns[block].T @ weights
+
+    def _products(self, blocks: Ints) -> Floats:
+        products = self.columns[blocks] @ self.residuals[blocks].mT
+        return np.asarray(products + PENALTY * np.eye(blocks.shape[-1]))
