@@ -116,7 +116,7 @@ def test_the_permutation_test(table, plan):
 def test_sites_of_one_class_give_no_within_site_auc(table):
     sites = results(study_of(table.assign(site=table["status"] + table["site"]), site="site"))[1]["sites"]
     assert sites["verdict"] == "site decides the class"
-    assert all(np.isnan(site["sensitivity"]) != np.isnan(site["specificity"]) for site in sites["by_site"])
+    assert all((site["sensitivity"] is None) != (site["specificity"] is None) for site in sites["by_site"])
 
 
 def test_a_site_that_holds_every_case_is_a_recorded_failure(table):

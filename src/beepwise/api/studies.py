@@ -7,12 +7,13 @@ from typing import Any
 from beepwise.api.diaries import as_diary, read, simulate
 from beepwise.api.terminal import shown_progress
 from beepwise.api.workers import executor_for
-from beepwise.diary.small_groups import without_rare_names
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
+from beepwise.measures.covariates import refuse_identifiers
 from beepwise.reporting.report import write_report
 from beepwise.reporting.shortening import write_shortening_report
 from beepwise.study.claim import claimed
+from beepwise.study.disclosure import without_rare_names
 from beepwise.study.folder import Folder
 from beepwise.study.plan import Plan
 from beepwise.study.plan_file import PlanSource, is_toml, load_plan, plan_text
@@ -73,6 +74,7 @@ def run(
 
 def study_of(source: Any, plan: Plan, columns: dict[str, Any]) -> Study:
     diary = as_diary(source, columns, needs_outcome=True)
+    refuse_identifiers(diary)
     diary = without_rare_names(first_days(diary, diary.days or plan.days))
     return Study(diary, plan.for_diary(diary))
 

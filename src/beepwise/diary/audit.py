@@ -1,4 +1,4 @@
-"""The audit of a diary, as JSON data about groups. It needs no outcome, and names no person."""
+"""The audit of a diary, as JSON data for its owner. It needs no outcome, and names no person."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ MOST_BINS = 11
 
 
 def audit(diary: Diary) -> dict[str, Any]:
-    groups = _groups(diary)
+    groups = classes_of(diary)
     found = {
         "people": len(diary),
         "answered_beeps": len(diary.day),
@@ -24,13 +24,18 @@ def audit(diary: Diary) -> dict[str, Any]:
             {"site": name} | _compliance(diary, among) for name, among in diary.sites_to_show().items()
         ],
         "by_day": {name: _by_day(diary, among) for name, among in groups.items()},
-        "items": [_item(diary, index, groups) for index in range(len(diary.items))],
-        "covariates": [row for name in diary.covariates.columns for row in _covariate(diary, name, groups)],
+        "items": [describe_item(diary, index) for index in range(len(diary.items))],
+        "covariates": [
+            row
+            for name in diary.covariates.columns
+            for row in describe_covariate(name, diary.covariates[name], groups)
+        ],
     }
     return found | {"concerns": concerns(diary, found)}
 
 
-def _groups(diary: Diary) -> dict[str, Bools]:
+def classes_of(diary: Diary) -> dict[str, Bools]:
+    """Everyone, and then the cases and controls."""
     groups = {"all": np.ones(len(diary), dtype=bool)}
     if diary.labels:
         is_case = diary.people["is_case"].to_numpy()
@@ -68,14 +73,17 @@ def _by_day(diary: Diary, among: Bools) -> Floats:
     return shares[running >= min(SMALLEST_GROUP, len(diary))]
 
 
-def _item(diary: Diary, index: int, groups: dict[str, Bools]) -> dict[str, Any]:
+def describe_item(diary: Diary, index: int, ends: tuple[float, float] | None = None) -> dict[str, Any]:
+    """`ends` stand in for an undeclared scale, and answers beyond them count with them."""
+    groups = classes_of(diary)
     name, ratings = diary.items[index], np.ascontiguousarray(diary.ratings[:, index])
     answered = ~np.isnan(ratings)
     found: dict[str, Any] = {"item": name, "answers": int(answered.sum())}
     if not answered.any():
         return found
     values, person = ratings[answered], diary.person[answered]
-    low, high = diary.scales.get(name, (float(values.min()), float(values.max())))
+    low, high = diary.scales.get(name, ends or (float(values.min()), float(values.max())))
+    values = values.clip(low, high)
     is_likert = high - low < MOST_BINS and bool((values == values.round()).all())
     edges = np.arange(low - 0.5, high + 1) if is_likert or low == high else np.linspace(low, high, MOST_BINS)
     bins = np.clip(((values - edges[0]) / (edges[1] - edges[0])).astype(int), 0, len(edges) - 2)
@@ -101,9 +109,7 @@ def _mean_and_sd(values: Floats, people: int) -> dict[str, float | None]:
     return {"mean": known.mean() if is_shown else None, "sd": known.std() if is_shown else None}
 
 
-def _covariate(diary: Diary, name: str, groups: dict[str, Bools]) -> list[dict[str, Any]]:
-    values = diary.covariates[name]
-
+def describe_covariate(name: str, values: pd.Series, groups: dict[str, Bools]) -> list[dict[str, Any]]:
     def counted(level: str, members: pd.Series) -> dict[str, Any]:
         return {
             "covariate": name,
@@ -114,7 +120,7 @@ def _covariate(diary: Diary, name: str, groups: dict[str, Bools]) -> list[dict[s
     rows = [counted("missing", values.isna())] if values.isna().any() else []
     if pd.api.types.is_numeric_dtype(values):
         moments = {
-            group: _mean_and_sd(values.to_numpy()[among], len(diary)) for group, among in groups.items()
+            group: _mean_and_sd(values.to_numpy()[among], len(values)) for group, among in groups.items()
         }
         return [{"covariate": name, "moments": moments}, *rows]
     sizes = values.value_counts().sort_index()

@@ -54,7 +54,7 @@ class Diary:
     """What was read and left out, as JSON data that names no person and no path.
 
     `rows` and `people` count the file's; `people_left_out` and `rows_left_out` map a reason to a count;
-    `notes` lists sentences on how the file was read.
+    `notes` lists sentences on how the file was read; `common_where` has the values of --where that many share.
     """
 
     def __len__(self) -> int:

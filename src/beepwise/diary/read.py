@@ -20,7 +20,7 @@ from beepwise.diary.people import People, read_people
 from beepwise.diary.person_rows import PersonRows, in_diary, in_people_file, values_of_people
 from beepwise.diary.ratings import Scale, codes_for, item_ratings, read_ratings
 from beepwise.diary.roles import Roles, assign_roles
-from beepwise.diary.rows import ONE_PERSON, chosen_rows, read_ids
+from beepwise.diary.rows import ONE_PERSON, chosen_rows, common_conditions, read_ids
 from beepwise.diary.strays import refuse_totals, struck_out
 from beepwise.diary.suggestion import suggest_options
 from beepwise.diary.table import Table
@@ -133,6 +133,9 @@ def _read(
                 reason: count for reason, count in (rows_left_out | grid.left_out).items() if count
             },
             "notes": notes + _missing_code_notes(beeps.table, roles, missing),
+            "common_where": common_conditions(
+                everything.table.keep(chosen), roles, everything.ids.take(chosen)
+            ),
         },
     )
     return _with_outcome_only(diary, people, answers)

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from beepwise.arrays import Bools
+from beepwise.diary.diary import SMALLEST_GROUP
 from beepwise.diary.names import quoted
 from beepwise.diary.roles import Roles
 from beepwise.diary.table import Table
@@ -20,6 +21,17 @@ def has_answers(table: Table, roles: Roles) -> Bools:
     if roles.question:
         return coded(table, roles.question).among(roles.rated)
     return np.asarray(np.any([~coded(table, item).gaps for item in roles.rated], axis=0))
+
+
+def common_conditions(table: Table, roles: Roles, ids: Coded) -> dict[str, list[str]]:
+    """The values of --where that enough people have for them to name nobody."""
+    common: dict[str, list[str]] = {}
+    for name, values in roles.where.items():
+        column = categories(table, name)
+        for value in values:
+            if len(np.unique(ids.codes[column.among([value])])) >= SMALLEST_GROUP:
+                common.setdefault(name, []).append(value)
+    return common
 
 
 def chosen_rows(table: Table, roles: Roles) -> tuple[Bools, list[str]]:

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Floats
-from beepwise.diary.diary import Diary
+from beepwise.diary.diary import SMALLEST_GROUP, Diary
+from beepwise.diary.options import as_text
+from beepwise.diary.rows import loose_id
 from beepwise.errors import DiaryError
 
 MOST_LEVELS = 20
@@ -23,6 +25,25 @@ def covariate_table(diary: Diary) -> pd.DataFrame:
                 raise DiaryError(f'Two covariates would both give the column "{column}". Rename one.')
             columns[column] = values
     return pd.DataFrame(columns, index=pd.RangeIndex(len(diary)))
+
+
+def refuse_identifiers(diary: Diary) -> None:
+    """A column that tells people apart predicts nothing in new people."""
+    ids = diary.people["person"].map(loose_id)
+    for name, values in diary.covariates.items():
+        if values.map(as_text).map(loose_id).equals(ids):
+            raise DiaryError(
+                f'The covariate "{name}" holds the ids of the people. Take it out of --covariates.'
+            )
+        sizes = values.value_counts()
+        if pd.api.types.is_numeric_dtype(values) or len(sizes) < SMALLEST_GROUP:
+            continue
+        if sizes.max() < SMALLEST_GROUP or 2 * len(sizes) > sizes.sum():
+            raise DiaryError(
+                f'The covariate "{name}" has {len(sizes):,} different texts among {sizes.sum():,} people, such as '
+                f'"{sizes.index[-1]}", as an id or a remark would. Group them into levels of at least '
+                f"{SMALLEST_GROUP} people, or take it out of --covariates."
+            )
 
 
 def levels_of(values: pd.Series) -> list[str]:

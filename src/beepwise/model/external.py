@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
-from beepwise.diary.small_groups import without_rare_names
 from beepwise.diary.trimming import leave_out
 from beepwise.errors import DiaryError
 from beepwise.model.model import Model
 from beepwise.model.roster import digest_of, overlaps
 from beepwise.model.scoring import score
 from beepwise.study.assessment import assess
+from beepwise.study.disclosure import shared_summary, without_rare_names
 from beepwise.study.subgroups import group_scores
 from beepwise.study.summary import summary_of_sample
 from beepwise.validation.intervals import Estimate, Sample
@@ -88,7 +88,7 @@ def validate_model(
             "predicted_case": called,
         }
     )
-    return summary, predictions
+    return shared_summary(summary, diary), predictions
 
 
 def _change(here: dict[str, Any], there: dict[str, Any]) -> dict[str, float]:

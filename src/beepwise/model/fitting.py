@@ -9,7 +9,7 @@ from sklearn.linear_model import ridge_regression
 
 from beepwise.arrays import Floats
 from beepwise.diary.audit import audit
-from beepwise.diary.diary import Diary
+from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.errors import ModelError
 from beepwise.learners.inputs import standardisation
 from beepwise.learners.sigmoid import fit_sigmoid
@@ -18,12 +18,24 @@ from beepwise.measures.pooled import item_scales
 from beepwise.measures.tables import table_named
 from beepwise.model.families import COMPONENT_ARRAYS, FAMILIES
 from beepwise.model.model import Covariate, Description, Item, Model, Schedule
+from beepwise.model.ranges import tail_beyond
 from beepwise.model.roster import digest_of, roster_of
 from beepwise.plain import plain
 from beepwise.study.assessment import stacked
+from beepwise.study.disclosure import (
+    for_model,
+    gives_away_a_few,
+    is_rare,
+    item_ends,
+    shared_audit,
+    shared_ends,
+    shared_median,
+    shared_options,
+    shared_splits,
+)
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.record import Record
-from beepwise.study.study import Round
+from beepwise.study.study import Round, Study
 from beepwise.study.subgroups import MOST_CODES
 from beepwise.study.tree import Tree
 from beepwise.study.versions import versions
@@ -52,6 +64,7 @@ def check_exportable(pipeline: Pipeline, *, include_training_rows: bool) -> None
 def fit_model(work: Work, was_picked: bool) -> Model:
     """The study's one pipeline. Its calibration and cut-off come from folds that repeat all of its steps."""
     study, diary, [pipeline] = work.study, work.study.diary, work.study.plan.all_pipelines
+    _check_answered(diary)
     record, repeats = Record(study.sample), []
     for found in work.run("Validating", [Round(repeat) for repeat in range(study.plan.repeats)], [pipeline]):
         record.add(found)
@@ -66,7 +79,8 @@ def fit_model(work: Work, was_picked: bool) -> Model:
         expit(slope * held_out + intercept).ravel(), np.tile(study.is_case, len(held_out))
     )
 
-    tree = Tree(study, np.arange(len(diary)), study.is_case, ("everyone",))
+    shared = for_model(diary)
+    tree = Tree(Study(shared, study.plan), np.arange(len(diary)), study.is_case, ("everyone",))
     branch, fitted = tree.fit(pipeline, for_cutoff=False)
     components = pipeline.selector if pipeline.selector in ("pca", "mixed") else None
     inputs = tree.branch(pipeline.table, *pipeline.steps[:-1]) if components else branch
@@ -77,15 +91,19 @@ def fit_model(work: Work, was_picked: bool) -> Model:
     arrays |= {
         "centre": fitted.centre_,
         "spread": fitted.spread_,
-        "typical": np.median(inputs.values, axis=0),
+        "typical": [shared_median(column) for column in inputs.values.T],
         "leanings": _leanings(inputs.values, fitted.decision_function(branch.rows(tree.training, fitted))),
         "roster": roster_of(diary),
     }
+    if components:
+        arrays["pca.minimum"] = [shared_ends(column, column)[0] for column in inputs.values.T]
+    if "model.threshold" in arrays:
+        arrays["model.threshold"] = _shared_thresholds(arrays, branch.values)
     description = {
         "versions": versions(),
         "pipeline": pipeline.name,
         "table": pipeline.table,
-        "learned": table_named(pipeline.table).learned_from(diary),
+        "learned": table_named(pipeline.table).learned_from(shared),
         "features": inputs.names,
         "components": components,
         "family": pipeline.model,
@@ -106,6 +124,26 @@ def fit_model(work: Work, was_picked: bool) -> Model:
     )
 
 
+def _check_answered(diary: Diary) -> None:
+    ends = item_ends(diary)
+    if scarce := [item for item in diary.items if item not in ends]:
+        raise ModelError(
+            f'Fewer than {SMALLEST_GROUP} people answered "{scarce[0]}", so a model cannot ask for it. '
+            "Run the study without it."
+        )
+
+
+def _shared_thresholds(arrays: dict[str, Any], features: Floats) -> Floats:
+    """The forest works on standardised features, and a point is round in the feature's own unit."""
+    thresholds = np.zeros(len(arrays["model.threshold"]))
+    centres, spreads = (np.broadcast_to(arrays[name], features.shape[1]) for name in ("centre", "spread"))
+    for column, (values, centre, spread) in enumerate(zip(features.T, centres, spreads, strict=True)):
+        nodes = arrays["model.column"] == column
+        splits = arrays["model.threshold"][nodes] * spread + centre
+        thresholds[nodes] = (shared_splits(splits, values) - centre) / spread
+    return thresholds
+
+
 def _leanings(features: Floats, log_odds: Floats) -> Floats:
     """Each feature's slope in a linear stand-in for the model. It only nominates features to explain a score by."""
     centre, spread = standardisation(features)
@@ -114,6 +152,8 @@ def _leanings(features: Floats, log_odds: Floats) -> Floats:
 
 def _of_diary(diary: Diary, *, with_covariates: bool) -> dict[str, Any]:
     answers = np.diff(diary.starts)
+    options = shared_options(diary.options, [*diary.items, *diary.covariates.columns], diary.reading)
+    training = shared_audit(audit(diary), diary)
     return {
         "simulated": diary.simulated,
         "labels": diary.labels,
@@ -128,21 +168,13 @@ def _of_diary(diary: Diary, *, with_covariates: bool) -> dict[str, Any]:
             beeps_per_day=diary.beeps_per_day,
             fewest_answers=diary.min_beeps or int(np.ceil(np.median(answers) / 4)),
         ),
-        "columns": {name: value for name, value in diary.options.items() if name != "sheet"},
-        "training": {
-            key: value for key, value in audit(diary).items() if key in ("by_group", "items", "covariates")
-        },
+        "columns": {name: value for name, value in options.items() if name != "sheet"},
+        "training": {key: training[key] for key in ("by_group", "items", "covariates")},
     }
 
 
 def _items(diary: Diary) -> dict[str, Item]:
-    scales = item_scales(diary)
-    if unanswered := [
-        item for item in diary.items if np.isnan(diary.ratings[:, diary.items.index(item)]).all()
-    ]:
-        raise ModelError(
-            f'Nobody answered "{unanswered[0]}", so a model cannot ask for it. Run the study without it.'
-        )
+    scales, seen = item_ends(diary) | diary.scales, item_scales(diary)
     found = {}
     for item, ratings in zip(diary.items, diary.ratings.T, strict=True):
         low, high = scales[item]
@@ -151,9 +183,16 @@ def _items(diary: Diary) -> dict[str, Item]:
             alike = [
                 ends for ends in scales.values() if ends[0] <= low and high <= ends[1] <= 2 * max(high, 5)
             ]
-            low, high = min(ends[0] for ends in alike or [[low]]), max(ends[-1] for ends in alike or [[high]])
+            low, high = min([low, *(ends[0] for ends in alike)]), max([high, *(ends[1] for ends in alike)])
         found[item] = Item(
-            low=low, high=high, is_declared=item in diary.scales, mean=float(np.nanmean(ratings))
+            low=low,
+            high=high,
+            is_declared=item in diary.scales,
+            mean=float(np.nanmean(ratings.clip(*scales[item]))),
+            tails=(
+                tail_beyond(low - seen[item][0], high - low),
+                tail_beyond(seen[item][1] - high, high - low),
+            ),
         )
     return found
 
@@ -161,6 +200,7 @@ def _items(diary: Diary) -> dict[str, Item]:
 def _covariate(values: pd.Series) -> Covariate:
     if not pd.api.types.is_numeric_dtype(values):
         return Covariate(levels=levels_of(values))
-    if values.nunique() <= MOST_CODES:
-        return Covariate(codes=np.unique(values.dropna()).tolist())
+    rare = is_rare(values)
+    if gives_away_a_few(values) or (values.nunique() <= MOST_CODES and not rare.any()):
+        return Covariate(codes=np.unique(values[~rare].dropna()).tolist(), has_rare_codes=bool(rare.any()))
     return Covariate(mean=values.mean(), sd=values.std())

@@ -12,6 +12,8 @@ from beepwise.model.families import COMPONENT_ARRAYS, FAMILIES
 
 FORMAT = 1
 
+Tail = Literal["none", "short", "long"]
+
 
 class Plain(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
@@ -21,14 +23,18 @@ class Item(Plain):
     low: float
     high: float
     is_declared: bool
-    """If not, the ends are the lowest and highest training answers, on this item and on those like it."""
+    """If not, the ends are those that five training people reached, on this item or on those like it."""
     mean: float
+    tails: tuple[Tail, Tail] = ("none", "none")
+    """How far a few training people went below `low`, and above `high`."""
 
 
 class Covariate(Plain):
     levels: list[str] | None = None
     codes: list[float] | None = None
     """The values of a number that takes only a few."""
+    has_rare_codes: bool = False
+    """Whether some training people had codes that are not listed."""
     mean: float | None = None
     sd: float | None = None
 

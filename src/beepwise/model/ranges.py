@@ -8,16 +8,22 @@ from beepwise.diary.diary import Diary
 from beepwise.diary.doubts import MOST_CODES, add_missing, missing_entries
 from beepwise.diary.options import as_text
 from beepwise.errors import DiaryError
-from beepwise.model.model import Description, Item
+from beepwise.model.model import Description, Item, Tail
 
 MODEST_EXCESS = 0.35
 """Of a range's width."""
+ALLOWED_EXCESS = {"none": MODEST_EXCESS, "short": (1 + MODEST_EXCESS) ** 2 - 1, "long": np.inf}
+"""A model does not say how far its few most extreme people went, so it allows for the farthest."""
 MOST_OUTSIDE = 0.25
 MANY_PEOPLE = 5
 GROUP = 10
 UPPER_PART = 0.75
 SLIDER_WIDTH, LIKERT_TOP = 30, 11
 WAY_OUT = "The model needs the scales that it was trained on."
+
+
+def tail_beyond(excess: float, width: float) -> Tail:
+    return "none" if excess <= 0 else "short" if excess <= MODEST_EXCESS * width else "long"
 
 
 def outside_training_range(about: Description, diary: Diary) -> Bools:
@@ -47,8 +53,13 @@ def _range(item: Item) -> str:
 
 
 def _check_declared(name: str, item: Item, low: float, high: float) -> None:
-    slack = 0 if item.is_declared else MODEST_EXCESS * (item.high - item.low)
-    if max(abs(low - item.low), abs(high - item.high)) > slack:
+    width = max(item.high - item.low, 1e-9)
+    excesses = ((item.low - low) / width, (high - item.high) / width)
+    is_near = all(
+        -MODEST_EXCESS <= excess <= ALLOWED_EXCESS[tail]
+        for excess, tail in zip(excesses, item.tails, strict=True)
+    )
+    if (low, high) != (item.low, item.high) and (item.is_declared or not is_near):
         raise DiaryError(
             f'"{name}" has the scale {low:g} to {high:g} here, but {_range(item)} in training. {WAY_OUT}'
         )
@@ -87,13 +98,19 @@ def _check_excess(about: Description, diary: Diary, outside: Bools) -> None:
 
 def _is_far(item: Item, value: float) -> bool:
     excess = max(item.low - value, value - item.high)
-    return item.is_declared or excess > MODEST_EXCESS * max(item.high - item.low, 3)
+    return item.is_declared or excess > ALLOWED_EXCESS[_tail(item, value)] * max(item.high - item.low, 3)
+
+
+def _tail(item: Item, value: float) -> Tail:
+    return item.tails[value > item.high]
 
 
 def _is_code(item: Item, value: float) -> bool:
     """For a value just outside the training range."""
     if value % 1:
         return False
+    if _tail(item, value) != "none":
+        return is_long_code(value) and abs(value) > 2 * max(-item.low, item.high)
     if item.low == 1 and item.high in (5, 7):
         return True
     if value < 0:

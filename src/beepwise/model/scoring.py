@@ -7,11 +7,14 @@ import pandas as pd
 from scipy.special import expit
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.diary.diary import Diary
+from beepwise.diary.diary import SMALLEST_GROUP, Diary
+from beepwise.diary.names import quoted
 from beepwise.diary.options import as_text
+from beepwise.errors import DiaryError
 from beepwise.measures.tables import table_named
 from beepwise.model.model import Covariate, Description, Model
-from beepwise.model.ranges import outside_training_range
+from beepwise.model.ranges import MOST_OUTSIDE, outside_training_range
+from beepwise.study.disclosure import other_among
 
 UNLIKE_SCHEDULE = 1.3
 UNUSUAL, FAR_OUT = 3, 6
@@ -37,8 +40,14 @@ def score(model: Model, diary: Diary) -> Scores:
     reasons, notes = _on_answers(about, diary)
     covariates = {}
     for name, trained in about.covariates.items():
-        covariates[name], unusable = _as_in_training(diary.covariates[name], trained)
-        reasons.append((unusable, f'"{name}" has a value unlike any in training'))
+        covariates[name], unlisted = _as_in_training(diary.covariates[name], trained)
+        if (other := other_among(trained.levels or [])) or trained.has_rare_codes:
+            _check_rare(name, diary.covariates[name], unlisted, trained)
+            covariates[name] = covariates[name].mask(unlisted, other or np.nan)
+            used = f'it counts as "{other}"' if other else "a typical value was used"
+            notes.append((unlisted, f'"{name}" has a value that was rare or absent in training, so {used}'))
+        else:
+            reasons.append((unlisted, f'"{name}" has a value unlike any in training'))
         notes.append((diary.covariates[name].isna().to_numpy(), f'no "{name}", so a typical value was used'))
         if trained.mean is not None and trained.sd is not None:
             is_unusual = (covariates[name] - trained.mean).abs() > UNUSUAL * trained.sd
@@ -104,6 +113,17 @@ def _as_in_training(values: pd.Series, trained: Covariate) -> tuple[pd.Series, B
         elif trained.mean is not None and trained.sd is not None:
             usable = usable.where((usable - trained.mean).abs() <= FAR_OUT * trained.sd)
     return usable, (values.notna() & usable.isna()).to_numpy()
+
+
+def _check_rare(name: str, values: pd.Series, unlisted: Bools, trained: Covariate) -> None:
+    """The model cannot tell its rare values from new ones. One that many have here is another way of coding."""
+    sizes = values[unlisted].value_counts()
+    if len(sizes) and sizes.max() >= max(SMALLEST_GROUP, MOST_OUTSIDE * len(values)):
+        listed = quoted([as_text(each) for each in trained.levels or trained.codes or []])
+        raise DiaryError(
+            f'"{name}" is "{as_text(sizes.idxmax())}" for {sizes.max():,} of {len(values):,} people, but that was '
+            f"rare or absent in training. Code it as the model does ({listed}), or leave those cells empty."
+        )
 
 
 def drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:

@@ -1,5 +1,7 @@
 """The short card that travels inside a model file."""
 
+import re
+
 from beepwise.model.families import FAMILIES
 from beepwise.model.model import Description
 from beepwise.reporting.design import MODELS
@@ -8,7 +10,9 @@ from beepwise.reporting.words import interval
 
 def model_card(about: Description) -> str:
     schedule, performance = about.schedule, about.performance
-    items = ", ".join(f"{name} ({item.low:g} to {item.high:g})" for name, item in about.items.items())
+    items = ", ".join(
+        f"{_literal(name)} ({item.low:g} to {item.high:g})" for name, item in about.items.items()
+    )
     metrics = [
         f"- {'AUC' if metric == 'auc' else metric.capitalize()}: {interval(performance, metric, first=metric == 'auc')}"
         for metric in ("auc", "sensitivity", "specificity")
@@ -28,14 +32,14 @@ def model_card(about: Description) -> str:
     lines = [
         f"# beepwise model: {about.pipeline}",
         "",
-        f"It tells {about.labels[0]} from {about.labels[1]} by their experience-sampling diaries, with "
-        f"{MODELS[about.family]}. It is a research tool and gives no diagnosis.",
+        f"It tells {_literal(about.labels[0])} from {_literal(about.labels[1])} by their experience-sampling "
+        f"diaries, with {MODELS[about.family]}. It is a research tool and gives no diagnosis.",
         *(text for applies, text in warnings if applies),
         "",
         "## What it needs",
         "",
         f"- Items: {items}",
-        f"- Covariates: {', '.join(about.covariates) or 'none'}",
+        f"- Covariates: {', '.join(map(_literal, about.covariates)) or 'none'}",
         f"- Diaries like its training diaries, {schedule.usual_days:g} days of {schedule.beeps_per_day} beeps, with at "
         f"least {schedule.fewest_answers} answered. Days used: {schedule.days}",
         "",
@@ -53,3 +57,10 @@ def model_card(about: Description) -> str:
         f"Made with beepwise {about.versions['beepwise']}; file format {about.format}.",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _literal(text: str) -> str:
+    """As a Markdown code span, in which nothing is markup. Its fence outnumbers the text's own backticks."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"

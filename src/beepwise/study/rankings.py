@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from beepwise.arrays import Bools
 from beepwise.study.study import SMALLEST_CLASS, Study
 from beepwise.study.task import reason
 from beepwise.study.tree import Tree
@@ -12,6 +13,7 @@ from beepwise.study.tree import Tree
 METHODS = ("lvq", "rfe", "relieff")
 TOP = 20
 LEADING = 6
+BOX_SHARES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
 class RankingTask(NamedTuple):
@@ -45,8 +47,7 @@ def side_by_side(study: Study, rankings: dict[str, dict[str, Any]]) -> dict[str,
     shared = [feature for feature in tops[0] if all(feature in top for top in tops)]
     table = study.table(study.plan.rankings, np.arange(len(study.diary)))
     leading = [
-        {"feature": feature, "auc": auc}
-        | {"cases": _box(table[feature][study.is_case]), "controls": _box(table[feature][~study.is_case])}
+        {"feature": feature, "auc": auc} | _boxes(table[feature], study.is_case)
         for feature, auc in zip(
             rankings["lvq"]["features"][:LEADING], rankings["lvq"]["scores"], strict=False
         )
@@ -61,6 +62,7 @@ def side_by_side(study: Study, rankings: dict[str, dict[str, Any]]) -> dict[str,
     }
 
 
-def _box(values: pd.Series) -> list[float]:
-    """No extremes, which would be single people's values."""
-    return values.quantile([0.1, 0.25, 0.5, 0.75, 0.9]).tolist()
+def _boxes(values: pd.Series, is_case: Bools) -> dict[str, Any]:
+    classes = {"cases": values[is_case], "controls": values[~is_case]}
+    boxes = {name: each.quantile(BOX_SHARES).tolist() for name, each in classes.items()}
+    return boxes | {"people": {name: int(each.count()) for name, each in classes.items()}}

@@ -11,6 +11,7 @@ from sklearn.base import clone
 from beepwise.diary.storage import fingerprint
 from beepwise.errors import FolderError
 from beepwise.plain import plain
+from beepwise.study.disclosure import shared_options
 from beepwise.study.folder import FORMAT
 from beepwise.study.plan_file import read_toml
 from beepwise.study.study import Study
@@ -22,11 +23,12 @@ MAY_GROW = ("repeats", "permutations", "prevalence")
 
 
 def settings_of(study: Study) -> Settings:
-    plan = study.plan
+    plan, diary = study.plan, study.diary
+    columns = shared_options(diary.options, [*diary.items, *diary.covariates.columns], diary.reading)
     settings = {
         "format": FORMAT,
         "plan": plan.model_dump(exclude_none=True) | {"settings": plain(plan.full_settings())},
-        "data": {"sha256": fingerprint(study.diary), "columns": study.diary.options},
+        "data": {"sha256": fingerprint(diary), "columns": columns},
         "versions": versions(),
     }
     own = {

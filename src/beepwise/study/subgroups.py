@@ -16,7 +16,7 @@ MOST_CODES = 4
 
 
 def group_scores(sample: Sample, predicted: Predicted, among: Bools) -> dict[str, Any]:
-    """A class with so few people that its rate would give single predictions away gets none."""
+    """A class of a few people gets no rate."""
     counts = [int((among & members).sum()) for members in (sample.is_case, ~sample.is_case)]
     shown = [count >= SMALLEST_GROUP for count in counts]
     auc = auc_within(sample, predicted, np.where(among, 0, -1)) if all(shown) else None
@@ -32,12 +32,12 @@ def group_scores(sample: Sample, predicted: Predicted, among: Bools) -> dict[str
 def by_subgroup(diary: Diary, sample: Sample, predicted: Predicted) -> list[dict[str, Any]]:
     return [
         {"by": by, "group": group} | group_scores(sample, predicted, among)
-        for by, group, among in _subgroups(diary)
+        for by, group, among in subgroups_of(diary)
         if among.sum() >= SMALLEST_GROUP
     ]
 
 
-def _subgroups(diary: Diary) -> Iterator[tuple[str, str, Bools]]:
+def subgroups_of(diary: Diary) -> Iterator[tuple[str, str, Bools]]:
     yield "answered", "at least a third of beeps", 3 * np.diff(diary.starts) >= diary.scheduled
     for name in diary.covariates.columns:
         values = diary.covariates[name]
@@ -49,7 +49,7 @@ def _subgroups(diary: Diary) -> Iterator[tuple[str, str, Bools]]:
             yield from (
                 (name, f"{code:g}", (values == code).to_numpy()) for code in np.unique(values.dropna())
             )
-        else:
+        elif values.count() >= 3 * SMALLEST_GROUP:
             low, high = (float(f"{third:.3g}") for third in values.quantile([1 / 3, 2 / 3]))
             yield name, f"up to {low:g}", (values <= low).to_numpy()
             yield name, f"over {low:g}, up to {high:g}", ((values > low) & (values <= high)).to_numpy()

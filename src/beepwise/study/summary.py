@@ -10,6 +10,7 @@ from beepwise.diary.audit import audit
 from beepwise.diary.diary import Diary
 from beepwise.study.choice import headline_name
 from beepwise.study.design_choices import by_design_choice
+from beepwise.study.disclosure import shared_summary
 from beepwise.study.folder import FORMAT
 from beepwise.study.record import Record
 from beepwise.study.study import Round, Study
@@ -48,7 +49,7 @@ def summarise(
     top = board[board["pipeline"] == headline].iloc[0].to_dict()
     top |= {key: value for key, value in found.get("sites", {}).items() if key.startswith("within_site")}
     site_failures = found.get("sites", {}).pop("failures", [])
-    return summary_of_sample("study", diary) | {
+    summary = summary_of_sample("study", diary) | {
         "headline": top,
         "featured": board[board["pipeline"].isin(featured)].to_dict("records"),
         "plan": plan.model_dump() | {"settings": plan.full_settings()},
@@ -71,6 +72,7 @@ def summarise(
         "design_choices": by_design_choice(board, "first_repeat_auc" if plan.screens else "auc"),
         **found,
     }
+    return shared_summary(summary, diary)
 
 
 def _fold_sizes(study: Study) -> dict[str, int]:

@@ -98,7 +98,7 @@ def items(summary: Summary) -> Figure | None:
     for group, look in looks.items():
         sheet.bars(bars[group], look)
     return sheet.finish(
-        sheet.note(bottom + 5, "Share of each group's answers, from the lowest rating to the highest.")
+        sheet.note(bottom + 5, "Share of each group's answers. An end bar includes any answers beyond it.")
     )
 
 
@@ -124,15 +124,23 @@ def leading_features(summary: Summary) -> Figure | None:
         below = sheet.paragraph(LEFT, below, wrap(measure, 94, SMALL) if colon else [], size=SMALL)
         if feature.get("auc") is not None:
             below = sheet.paragraph(LEFT, below, [f"AUC {number(feature['auc'])}"], colour=MUTED, size=SMALL)
-        known = {g: feature[g] for g in GROUP_LOOKS if feature.get(g) and None not in feature[g]}
+        known = {
+            g: _drawable(feature[g]) for g in GROUP_LOOKS if feature.get(g) and feature[g][2] is not None
+        }
         if known:
             x = Scale.around([value for values in known.values() for value in values], left, RIGHT - 9)
             for index, (group, values) in enumerate(known.items()):
                 _percentiles(sheet, x(values), y + 8.5 + 9 * index, GROUP_LOOKS[group])
             below = max(below, sheet.x_axis(x, y + 24, x.ticks()))
         y = below + 3
-    note = "Symbol: median. Box: quartiles. Line: 10th to 90th percentile."
+    note = "Symbol: median. Box: quartiles. Line: 10th to 90th percentile. Small groups lack the outer ones."
     return sheet.finish(sheet.note(y + 1, note))
+
+
+def _drawable(percentiles: list[float | None]) -> list[float]:
+    """One that is withheld falls on its inner neighbour."""
+    shown = [value for value in percentiles if value is not None]
+    return list(np.pad(shown, (len(percentiles) - len(shown)) // 2, mode="edge"))
 
 
 def _percentiles(sheet: Sheet, places: list[float], y: float, look: Look) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from beepwise.study.disclosure import shared_summary
 from beepwise.study.shortening.protocols import DiaryProtocol, kept_beeps, least_burdensome, protocols_for
 from beepwise.study.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
 from beepwise.study.study import Round
@@ -90,7 +91,7 @@ def shortening_summary(work: Work, loss: float, without: tuple[str, ...]) -> dic
         rest = comparison.tally_of(len(protocols))
         difference = rest.lead_over(comparison.full).named("difference")
         summary["without"] = {"items": without} | _auc(rest) | difference
-    return summary | _recommendation(comparison, best, loss) if best else summary
+    return shared_summary(summary | _recommendation(comparison, best, loss) if best else summary, diary)
 
 
 def _auc(tally: Tally) -> dict[str, float]:
