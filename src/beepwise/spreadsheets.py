@@ -15,13 +15,13 @@ FORMULA = re.compile(r"(?![+-]?[\d.]+$)\s*[=+\-@]|[\t\r]")
 PIECE_ROWS = 65_536
 
 
-def write_csv(table: pd.DataFrame, path: Path, *, private: bool = False) -> None:
+def write_csv(table: pd.DataFrame, path: Path, *, private: bool = False, separator: str = ",") -> None:
     """Write a table. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = table.rename(columns=_as_text)
     for name in safe.select_dtypes(exclude=["number", "bool"]):
         safe[name] = safe[name].map({value: _as_text(value) for value in safe[name].dropna().unique()})
     with replacing(path, private=private) as draft:
-        safe.to_csv(draft, index=False, lineterminator="\n", encoding="utf-8")
+        safe.to_csv(draft, sep=separator, index=False, lineterminator="\n", encoding="utf-8")
 
 
 def write_long_csv(table: pd.DataFrame, path: Path) -> None:

@@ -14,12 +14,11 @@ from beepwise.diary.sensor_simulator import simulate_sensors
 from beepwise.diary.simulator import Signal, simulate_diary
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
-from beepwise.files import new_file
 from beepwise.measures.quantiles import RULES
 from beepwise.measures.tables import table_named
 from beepwise.plain import plain
 from beepwise.reporting.audit_text import Audit
-from beepwise.spreadsheets import write_csv
+from beepwise.table_files import new_table_file, write_table
 
 
 def read(source: Any, **columns: Any) -> Diary:
@@ -51,21 +50,33 @@ def check(diary: Any, **columns: Any) -> Audit:
 
 
 def aggregate(
-    diary: Any, *, series: str | None = None, rule: str = "v2", out: str | Path | None = None, **columns: Any
+    diary: Any,
+    *,
+    series: str | None = None,
+    rule: str = "v2",
+    with_outcome: bool = False,
+    out: str | Path | None = None,
+    **columns: Any,
 ) -> pd.DataFrame:
-    """One row a person: `person`, the features, and any covariates. With `out`, also written as CSV.
+    """One row a person: `person`, the features, and any covariates. With `out`, also written there.
 
     `series` is base, velo, acc or accabs. `rule` is v1 or v2 (with acc unless you say otherwise), or measures
-    of the ratings such as "mean,sd,mssd", or "usual" for all of those.
+    of the ratings such as "mean,sd,mssd", or "usual" for all of those. `with_outcome` puts `is_case` (1 or 0),
+    and `site` and `family` where those are named, after `person`.
     """
-    path = None if out is None else new_file(out)
+    path = None if out is None else new_table_file(out)
     measures = table_named(f"{series or ('acc' if rule in RULES else 'base')}-{rule.replace(',', '+')}")
-    diary = as_diary(diary, columns, outcome=None)
-    table = pd.concat(
-        [diary.people["person"], measures.features(diary, measures.learned_from(diary))], axis=1
-    )
+    diary = as_diary(diary, columns, needs_outcome=with_outcome, outcome=None)
+    # Never unasked: a script that takes all columns but `person` for features would learn from the answer.
+    people = diary.people.astype({"is_case": int}) if with_outcome else diary.people[["person"]]
+    features = measures.features(diary, measures.learned_from(diary))
+    if twins := [name for name in people if name in features]:
+        raise PlanError(
+            f'The covariate "{twins[0]}" has the name of a column that is added. Rename it in the file.'
+        )
+    table = pd.concat([people, features], axis=1)
     if path:
-        write_csv(table, path, private=True)
+        write_table(table, path, private=True)
     return table
 
 
@@ -81,11 +92,11 @@ def simulate(
     seed: int = 0,
     sensors: bool = False,
 ) -> pd.DataFrame:
-    """A simulated diary with one row a beep, over 6 days by default. With `file`, also written as CSV.
+    """A simulated diary with one row a beep, over 6 days by default. With `file`, also written there.
 
     With `sensors`, daily sensor data and ratings for `monitor`, over 120 days by default, with planted shifts.
     """
-    path = None if file is None else new_file(file)
+    path = None if file is None else new_table_file(file)
     if not sensors:
         table = simulate_diary(people, 6 if days is None else days, beeps, sites, effect, signal, seed)
     elif (beeps, sites, signal) == (10, 1, "both"):
@@ -93,5 +104,5 @@ def simulate(
     else:
         raise PlanError("--sensors gives one row a day and no groups. Drop --beeps, --sites and --signal.")
     if path:
-        write_csv(table.convert_dtypes(), path)
+        write_table(table.convert_dtypes(), path)
     return table

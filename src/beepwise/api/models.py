@@ -29,6 +29,7 @@ from beepwise.study.settings import read_settings
 from beepwise.study.stored import stored_diary
 from beepwise.study.study import Study
 from beepwise.study.work import Work
+from beepwise.table_files import new_table_file, write_table
 
 
 def export(
@@ -95,12 +96,12 @@ def predict(
     Where the file's items or covariates have other names, give them in the model's order, or as MODEL=FILE.
     """
     model = _loaded(model, prevalence)
-    path = None if out is None else new_file(out)
+    path = None if out is None else new_table_file(out)
     diary = diary_for(model.description, diary, columns, needs_outcome=False)
     check_ranges(model.description, diary)
     table = prediction_table(model, diary, score(model, diary), prevalence)
     if path:
-        write_csv(table, path, private=True)
+        write_table(table, path, private=True)
     return table
 
 

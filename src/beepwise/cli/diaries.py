@@ -24,7 +24,7 @@ def simulate(
     """Write a simulated diary.
 
     Args:
-        file: The CSV file to write.
+        file: The file to write: .csv, .tsv, .xlsx, .sav, .dta, .rds or .parquet.
         people: How many people.
         days: Days in each diary. Default: 6, or 120 with --sensors.
         beeps: Beeps a day.
@@ -60,14 +60,24 @@ def check(file: Path, /, *, columns: ColumnOptions = UNNAMED) -> None:
 
 @app.command(sort_key=3)
 def aggregate(
-    file: Path, /, *, out: Out, series: str | None = None, rule: str = "v2", columns: ColumnOptions = UNNAMED
+    file: Path,
+    /,
+    *,
+    out: Out,
+    series: str | None = None,
+    rule: str = "v2",
+    with_outcome: bool = False,
+    columns: ColumnOptions = UNNAMED,
 ) -> None:
-    """Write one row of features for each person.
+    """Write one row of features for each person, as .csv, .tsv, .xlsx, .sav, .dta, .rds or .parquet.
 
     Args:
         file: The diary.
         series: base, velo, acc or accabs. Default: acc for v1 and v2, otherwise base.
         rule: v1 or v2; or any of mean,sd,relsd,mssd,pac,inertia,floor,differentiation; or usual for all of those.
+        with_outcome: Add is_case (1 or 0), and the site and family where those are named.
     """
-    table = bw.aggregate(file, series=series, rule=rule, out=out, **vars(columns))
-    print(f"Wrote {table.shape[1] - 1} features of {len(table)} people to {out}")
+    table = bw.aggregate(file, series=series, rule=rule, with_outcome=with_outcome, out=out, **vars(columns))
+    print(f"Wrote {table.select_dtypes(float).shape[1]} features of {len(table)} people to {out}")
+    if not with_outcome and (columns.outcome or columns.case):
+        print("The outcome is not in it. For that, add --with-outcome.")
