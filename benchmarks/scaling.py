@@ -1,18 +1,20 @@
-"""How a study scales: with cores, on Dask, and with people.
+"""How a study scales: with cores, on Dask, with people and with items.
 
-Usage: scaling.py [cores] [people]
+Usage: scaling.py [cores] [people] [items]
 """
 
 import socket
 import subprocess
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from distributed import Client
 from measuring import command, row, seconds
+from sweep import diary_of
 from threadpoolctl import threadpool_limits
 
 import beepwise as bw
@@ -96,7 +98,26 @@ def people(scratch):
         row(name, small, found[4720][name], found[4720][name] / small)
 
 
+def items(scratch):
+    """CPU seconds on 40 people, with one repeat."""
+    quietly, found = {"jobs": 1, "quiet": True}, {}
+    for count in (3, 150, 450):  # The first loads the compiled code.
+        diary = bw.read(diary_of(40, count, 2, False, 0.5, seed=3), items=[f"q{n}" for n in range(count)])
+        verbs = {
+            "run": partial(bw.run, diary, repeats=1, out=scratch / f"run{count}"),
+            "export": partial(bw.export, scratch / f"run{count}"),
+            "shorten": partial(bw.shorten, diary, repeats=1, out=scratch / f"shorten{count}"),
+        }
+        for name, verb in verbs.items():
+            start = time.process_time()
+            verb(**quietly)
+            found[name, count] = time.process_time() - start
+    row("", "150 items", "450 items", "growth")
+    for name in verbs:
+        row(name, found[name, 150], found[name, 450], found[name, 450] / found[name, 150])
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["cores", "people"]:
+    for part in sys.argv[1:] or ["cores", "people", "items"]:
         with tempfile.TemporaryDirectory() as folder:
-            {"cores": cores, "people": people}[part](Path(folder))
+            {"cores": cores, "people": people, "items": items}[part](Path(folder))

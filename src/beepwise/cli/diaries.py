@@ -1,10 +1,14 @@
 """The commands on diaries. Each passes its options to the Python function of the same name."""
 
+import sys
 from pathlib import Path
 from typing import Literal
 
 import beepwise as bw
 from beepwise.cli.app import UNNAMED, ColumnOptions, Out, app
+from beepwise.diary.limits import LIMITS
+
+ROWS_PER_GB = 2_000_000
 
 
 @app.command(sort_key=1)
@@ -34,6 +38,9 @@ def simulate(
         seed: The same seed gives the same diary.
         sensors: Write daily sensor data for monitor instead, with planted shifts of 1.5 SD times --effect.
     """
+    rows = people * (days or 120) if sensors else people * (days or 6) * beeps
+    if ROWS_PER_GB < rows <= LIMITS["rows"]:
+        print(f"Simulating {rows:,} rows, in about {rows / ROWS_PER_GB:.0f} GB of memory.", file=sys.stderr)
     bw.simulate(
         file,
         people=people,

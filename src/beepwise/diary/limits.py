@@ -1,4 +1,4 @@
-"""The largest input that is read. Each limit lies well above real use."""
+"""The largest input that is read or simulated. Each limit lies well above real use."""
 
 from beepwise.errors import DiaryError
 
@@ -16,4 +16,13 @@ LIMITS = {
 
 def check_limit(place: str, what: str, count: float, way_out: str = "Give a part of it.") -> None:
     if count > LIMITS[what]:
-        raise DiaryError(f"{place}: {count:,.0f} {what}, and the limit is {LIMITS[what]:,}. {way_out}")
+        raise DiaryError(f"{place}: {round(count):,} {what}, and the limit is {LIMITS[what]:,}. {way_out}")
+
+
+def check_simulated_size(people: int, days: int, beeps: int = 1) -> None:
+    """What could not be read again is not made."""
+    check_limit("--people", "people", people, "Give fewer.")
+    check_limit("--days", "days in one diary", days, "Give fewer.")
+    check_limit("--beeps", "beeps a day", beeps, "Give fewer.")
+    rows = int(people) * int(days) * int(beeps)
+    check_limit("The simulated diary", "rows", rows, "Give fewer --people or --days.")

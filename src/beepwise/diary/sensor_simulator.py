@@ -5,6 +5,7 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
+from beepwise.diary.limits import check_simulated_size
 from beepwise.diary.options import check_count
 from beepwise.errors import PlanError
 
@@ -32,6 +33,7 @@ def simulate_sensors(
     """
     check_count("--people", people)
     check_count("With --sensors, --days", days, least=STEADY_DAYS + SHIFT_DAYS)
+    check_simulated_size(people, days)
     check_count("--seed", seed, least=0)
     if not isinstance(effect, Real) or not 0 <= effect <= 10:
         raise PlanError(f"--effect is {effect!r}. Give a number from 0 (no shifts) to 10; 1 is 1.5 SD.")

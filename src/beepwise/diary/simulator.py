@@ -14,6 +14,7 @@ import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.columns import PAPER_ITEMS
+from beepwise.diary.limits import check_simulated_size
 from beepwise.diary.options import check_count
 from beepwise.errors import PlanError
 
@@ -110,6 +111,7 @@ def _check_arguments(
     check_count("--seed", seed, least=0)
     for name, count in [("--days", days), ("--beeps", beeps), ("--sites", sites)]:
         check_count(name, count)
+    check_simulated_size(people, days, beeps)
     if sites > people:
         raise PlanError(f"--sites is {sites}, more than the {people} people. Give fewer sites.")
     if not isinstance(effect, Real) or not 0 <= effect <= 100:

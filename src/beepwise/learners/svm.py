@@ -24,6 +24,7 @@ COSTS = tuple(2.0**power for power in range(-3, 5))
 LINEAR_COSTS = tuple(2.0**power for power in range(-9, 1))
 
 _MAX_STEPS = 10_000_000  # For one value of C, as in libsvm.
+_SMALLEST_TOL = 1e-12
 
 
 class _SVM(TunedClassifier):
@@ -42,6 +43,10 @@ class _SVM(TunedClassifier):
     def _grid(self, columns: int) -> list[Setting]:
         if len(positive_values("tol", self.tol)) > 1 or np.ndim(self.tol):
             raise ValueError(f"tol takes one number, not {self.tol!r}.")
+        if self.tol < _SMALLEST_TOL:
+            raise ValueError(
+                f"tol is {self.tol:g}, which rounding never reaches. Give {_SMALLEST_TOL:g} or more."
+            )
         return [
             {**setting, "C": cost} for setting in self._kernel_grid() for cost in positive_values("C", self.C)
         ]

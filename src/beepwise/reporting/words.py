@@ -1,6 +1,7 @@
 """Numbers and names as a reader should see them."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 Summary = dict[str, Any]
@@ -36,18 +37,20 @@ def pipeline_label(name: str) -> str:
 
 def feature_label(name: str, items: Sequence[str]) -> str:
     """Such as "anxious: acceleration, IQR" for `acc.anxious.interq`. A covariate keeps its name."""
-    stems = {item: f"{item}: " for item in items}
-    stems = {
-        f"{kind}.{item}": f"{item}: {words}, " for item in items for kind, words in SERIES.items()
-    } | stems
-    stems = (
-        {"all": "all items: "} | {f"group{n}": f"item group {n}: " for n in range(1, len(items) + 1)} | stems
-    )
-    for stem in sorted(stems, key=len, reverse=True):
-        if name.startswith(f"{stem}."):
+    stems, stem = _stems(tuple(items)), name
+    while stem := stem.rpartition(".")[0]:
+        if stem in stems:
             statistic = name.removeprefix(f"{stem}.")
             return stems[stem] + STATISTICS.get(statistic, statistic.replace("_", " "))
     return name
+
+
+@lru_cache(maxsize=1)
+def _stems(items: tuple[str, ...]) -> dict[str, str]:
+    """Kept, since a wide diary has thousands of features to name."""
+    groups = {f"group{n}": f"item group {n}: " for n in range(1, len(items) + 1)}
+    series = {f"{kind}.{item}": f"{item}: {words}, " for item in items for kind, words in SERIES.items()}
+    return {"all": "all items: "} | groups | series | {item: f"{item}: " for item in items}
 
 
 def interval(row: Mapping[str, Any], key: str, *, signed: bool = False, first: bool = False) -> str:

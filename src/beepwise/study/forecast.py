@@ -8,18 +8,48 @@ from time import perf_counter
 import numpy as np
 
 from beepwise.study.pipeline import Pipeline
+from beepwise.study.rankings import METHODS
+from beepwise.study.sizes import HEAVY, effort
 from beepwise.study.study import Round, Study
 from beepwise.study.task import FoldTask
 from beepwise.study.tree import Tree
 
 # Pipelines x folds x people. Below this, a forecast would cost a fair part of the run.
 LONG_PLAN = 500_000
+# Fewer people or items than these make a fit little cheaper.
+FEW_PEOPLE, FEW_ITEMS = 200, 40
+USUAL_INNER_FOLDS = 10
 WARM_UP_PEOPLE = 6
 
 
 def is_long(study: Study) -> bool:
+    size = max(len(study.diary), FEW_PEOPLE) * max(len(study.diary.items) / FEW_ITEMS, 1)
+    tuning = max(study.plan.inner_folds / USUAL_INNER_FOLDS, 1) * max([1, *_efforts(study).values()])
+    return tuning >= HEAVY or _fits(study) * size * tuning > LONG_PLAN
+
+
+def announcement(study: Study) -> str:
+    """What is known before anything is timed, since with heavy settings the timing is itself long."""
+    pipelines = len(study.plan.all_pipelines)
+    size = f"{pipelines:,} pipeline{'s' if pipelines > 1 else ''} on {len(study.diary):,} people"
+    heavy = (
+        f"[settings.{name}] asks for about {times:,.0f} times the usual work."
+        for name, times in _efforts(study).items()
+        if times >= HEAVY
+    )
+    return " ".join([f"{size}: about {_fits(study):,.0f} fits.", *heavy, "Timing a few of them."])
+
+
+def _efforts(study: Study) -> dict[str, float]:
+    plan = study.plan
+    used = {name for each in plan.all_pipelines for name in (each.selector, each.model)}
+    used |= set() if plan.rankings == "none" else set(METHODS)
+    return {name: effort(name, settings) for name, settings in plan.settings.items() if name in used}
+
+
+def _fits(study: Study) -> float:
     of_all, of_first = _folds(study)
-    return (of_all * len(study.plan.all_pipelines) + of_first) * len(study.diary) > LONG_PLAN
+    return of_all * len(study.plan.all_pipelines) + of_first
 
 
 def expected_seconds(study: Study, workers: int) -> float:

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,9 @@ from pydantic import ValidationError
 from sklearn.base import is_classifier
 
 from beepwise.errors import PlanError, unknown_name
+from beepwise.learners.classifier import TunedClassifier
 from beepwise.measures.tables import table_named
-from beepwise.study import catalogue
+from beepwise.study import catalogue, sizes
 from beepwise.study.plan import Grid, Plan
 
 PlanSource = str | Path | Mapping[str, Any]
@@ -61,7 +63,9 @@ def load_plan(source: PlanSource, **changes: Any) -> Plan:
         if value is not None
     }
     try:
-        plan = _with_own_classifiers(Plan(**keys | changes))
+        plan = Plan(**keys | changes)
+        _check_grids(plan)
+        plan = _with_own_classifiers(plan)
         _check(plan)
     except ValidationError as error:
         raise PlanError(_explain(error, place, changes)) from None
@@ -84,6 +88,15 @@ def _explain(error: ValidationError, place: str, options: Mapping[str, Any]) -> 
     subject = f"--{key.replace('_', '-')}" if key in options else f'{place}: "{key}"'
     wanted = 'Give a whole number from 1, or "all"' if key == "days" else problem["msg"]
     return f"{subject} is {problem['input']!r}. {wanted}."
+
+
+def _check_grids(plan: Plan) -> None:
+    """Counted before the pipelines are listed."""
+    count = sum(prod(map(len, grid.model_dump().values())) for grid in plan.grid)
+    if count > sizes.MOST_PIPELINES:
+        raise PlanError(
+            f"Its grids hold {count:,} pipelines, and the limit is {sizes.MOST_PIPELINES:,}. Shorten their lists."
+        )
 
 
 def _with_own_classifiers(plan: Plan) -> Plan:
@@ -123,13 +136,17 @@ def _check(plan: Plan) -> None:
         for key in settings:
             if key not in known:
                 raise PlanError(unknown_name(f"{name} setting", key, known))
+        sizes.check_size(name, settings)
         if defaults and defaults | settings != defaults:
             _try_settings(plan, name)
 
 
 def _try_settings(plan: Plan, name: str) -> None:
-    """Each learner knows its own rules, so a tiny fit is the check."""
+    """Each learner knows its own rules, so a tiny fit is the check. Heavy settings are not tuned for it."""
+    learner = plan.build(name, seed=0)
+    is_heavy = isinstance(learner, TunedClassifier) and sizes.effort(name, plan.settings[name]) >= sizes.HEAVY
+    one_fold = {"folds": np.zeros(12)} if is_heavy else {}
     try:
-        plan.build(name, seed=0).fit(np.random.default_rng(0).random((12, 3)), np.arange(12) % 2)
+        learner.fit(np.random.default_rng(0).random((12, 3)), np.arange(12) % 2, **one_fold)
     except (ValueError, TypeError) as error:
         raise PlanError(f"[settings.{name}] {error}") from None

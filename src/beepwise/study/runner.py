@@ -28,7 +28,7 @@ from beepwise.study.work import Predictions, Work
 def run_study(study: Study, folder: Folder, executor: Executor, progress: Progress) -> None:
     """Do what is not saved in the folder yet, and write the results."""
     if progress.is_shown and forecast.is_long(study):
-        progress.say(f"{len(study.plan.all_pipelines):,} pipelines on {len(study.diary):,} people.")
+        progress.say(forecast.announcement(study))
         seconds = forecast.expected_seconds(study, executor.workers)
         progress.say(
             f"Expected time for the whole plan: about {duration(seconds)}, {executor.workers} at a time."

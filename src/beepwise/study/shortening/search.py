@@ -14,6 +14,7 @@ from beepwise.study.summary import summary_of_sample
 from beepwise.study.work import Work
 from beepwise.validation.tally import Tally
 
+MANY_FITS = 10_000
 PLAN = {
     "name": "shorten",
     "repeats": 3,
@@ -36,6 +37,10 @@ class Comparison:
             for repeat, folds in enumerate(self.folds)
             for fold in range(int(folds.max()) + 1)
         ]
+        if (fits := len(self.tasks) * len(self.protocols)) > MANY_FITS:
+            work.progress.say(
+                f"{len(self.protocols)} protocols in {plan.repeats:,} repeats: {fits:,} fits or more."
+            )
         work.complete("Comparing protocols", self.tasks)
         self.tallies = {each: self.tally_of(place) for place, each in enumerate(self.protocols)}
         self.full = self.tallies[self.protocols[-1]]
