@@ -14,7 +14,7 @@ MANY = list(range(1, 102))
 
 @pytest.fixture(scope="module")
 def diary():
-    return bw.read(bw.simulate(people=30, days=2))
+    return bw.read(bw.simulate(people=30, days=2), days="all")
 
 
 @pytest.mark.parametrize(
