@@ -1,6 +1,7 @@
 """Names for array types, and the one way in which loops are compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,23 +15,28 @@ Bools = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-_kernels: list[Any] = []
+_cache_folders: set[Path] = set()
 
 
 def compiled(**options: Any) -> Callable[[Function], Function]:
     """`numba.njit`, cached on disk and without the GIL, keeping the function's type.
 
-    Where the package's folder is read-only, Numba caches in the user's own cache folder.
+    Where the package's folder is read-only, Numba caches in the user's own cache folder. Where that is
+    too, each process compiles anew.
     """
     import numba
 
+    from beepwise.compile_cache import ForgivingCache
+
     def compile(function: Function) -> Function:
-        _kernels.append(numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
-        return cast("Function", _kernels[-1])
+        kernel = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        with suppress(RuntimeError):  # Numba found no folder that it may write to.
+            kernel._cache = ForgivingCache(function)  # What `cache=True` does, with a class of our own.
+            _cache_folders.add(Path(kernel._cache.cache_path))
+        return cast("Function", kernel)
 
     return compile
 
 
 def nothing_is_compiled_yet() -> bool:
-    folders = {Path(kernel.stats.cache_path) for kernel in _kernels if hasattr(kernel, "stats")}
-    return not any(any(folder.glob("*.nbi")) for folder in folders)
+    return not any(any(folder.glob("*.checked.nbi")) for folder in _cache_folders)

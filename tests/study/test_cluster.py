@@ -8,9 +8,10 @@ import time
 import pandas as pd
 import pytest
 from distributed import Client
+from sklearn.neural_network import MLPClassifier
 
 import beepwise as bw
-from beepwise.errors import WorkerError
+from beepwise.errors import MachineError, WorkerError
 from beepwise.study import cluster
 
 PLAN = {"headline": "paper-best", "pipelines": ["default"], "repeats": 12}
@@ -95,6 +96,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_predictions(dask, diary, 
         assert again.headline["repeats"] == 13
         [plugins] = client.run(lambda dask_worker: list(dask_worker.plugins)).values()
     assert not any("beepwise" in name for name in plugins)
+
+
+def test_a_worker_without_memory_stops_the_run(dask, diary, tmp_path):
+    dask.add_worker()
+    dask.wait_for(1)
+    plan = {"headline": "base-mean/greedy", "rankings": "none"}
+    options = {"classifiers": {"greedy": MLPClassifier(hidden_layer_sizes=[10**16])}, "quiet": True}
+    with pytest.raises(MachineError, match="out of memory"):
+        bw.run(diary, plan=plan, out=tmp_path / "out", scheduler=dask.address, **options)
+    assert not list((tmp_path / "out/private/pieces").iterdir())
 
 
 def test_a_worker_with_another_version_is_named(dask, diary, tmp_path):

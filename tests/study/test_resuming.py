@@ -33,7 +33,7 @@ def original(tmp_path_factory):
 @pytest.fixture
 def run(original, tmp_path, monkeypatch):
     # Drawing the report takes longer than these studies do, and adds nothing to them.
-    monkeypatch.setattr("beepwise.api.studies.write_report", lambda results: None)
+    monkeypatch.setattr("beepwise.reporting.report.write_report", lambda results: [])
 
     def run(source=original / "esm.csv", **options):
         return bw.run(
@@ -110,6 +110,16 @@ def test_a_run_opens_no_port_holds_its_folder_and_stops_at_ctrl_c(original, run,
     process.resume()
     message = process.communicate()[1]
     assert (process.returncode, "Traceback" in message, "carries on" in message) == (130, False, True), (
+        message
+    )
+    assert_same(run(), original)
+
+
+def test_a_killed_worker_stops_the_run_and_fails_no_fit(original, run, tmp_path):
+    process = started(original, tmp_path / "out", 1)
+    next(each for each in process.children() if "LokyProcess" in " ".join(each.cmdline())).kill()
+    message = process.communicate()[1]
+    assert (process.returncode, "Traceback" in message, "process died" in message) == (2, False, True), (
         message
     )
     assert_same(run(), original)

@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from beepwise.api.publishing import opened, publish
 from beepwise.api.terminal import shown_progress
 from beepwise.api.workers import executor_for
 from beepwise.errors import FolderError, ModelError, PlanError, unknown_name
-from beepwise.files import make_folder, new_file, refuse_occupied, replacing, write_json
+from beepwise.files import intact, make_folder, new_file, replacing, user_path, write_json
 from beepwise.model.external import validate_model
 from beepwise.model.file import load_model, save_model
 from beepwise.model.fitting import MOST_REPEATS, check_exportable, fit_model
@@ -20,11 +21,13 @@ from beepwise.reporting.model_card import model_card
 from beepwise.reporting.predictions import prediction_table
 from beepwise.spreadsheets import write_csv
 from beepwise.study.choice import NESTED_CHOICE
+from beepwise.study.claim import claimed_once, refuse_other_result, refuse_used
 from beepwise.study.folder import Folder
 from beepwise.study.pieces import PiecesInMemory
 from beepwise.study.pipeline import Pipeline
+from beepwise.study.plan import Plan
 from beepwise.study.plan_file import load_plan
-from beepwise.study.results import Results
+from beepwise.study.results import RESTORE, Results
 from beepwise.study.settings import read_settings
 from beepwise.study.stored import stored_diary
 from beepwise.study.study import Study
@@ -42,22 +45,13 @@ def export(
     quiet: bool = False,
 ) -> Model:
     """Fit one of a study's pipelines, by default its headline, on everyone. With `out`, also write its file."""
-    results = results if isinstance(results, Results) else Results(results)
-    chosen = _pipeline_of(results, pipeline)
+    results = results if isinstance(results, Results) else opened(results)
+    with intact(results.folder.summary, RESTORE):
+        chosen = _pipeline_of(results, pipeline)
+        plan = _plan_for(chosen, results.summary["plan"])
     check_exportable(chosen, include_training_rows=include_training_rows)
     path = None if out is None else new_file(out)
     settings = read_settings(results.folder.settings)
-    stored = results.summary["plan"]
-    kept = {key: stored[key] for key in ("days", "outer_folds", "inner_folds", "seed")}
-    plan = load_plan(
-        kept,
-        headline=chosen.name,
-        rankings="none",
-        repeats=min(max(stored["repeats"], 5), MOST_REPEATS),
-        settings={
-            name: each for name, each in stored["settings"].items() if name in (chosen.selector, chosen.model)
-        },
-    )
     study = Study(stored_diary(results.folder, settings), plan)
     with shown_progress(quiet) as progress, executor_for(study, jobs, None, progress) as executor:
         work = Work(study, PiecesInMemory(), executor, progress)
@@ -65,6 +59,18 @@ def export(
     if path:
         save_model(model, model_card(model.description), path)
     return model
+
+
+def _plan_for(chosen: Pipeline, stored: dict[str, Any]) -> Plan:
+    return load_plan(
+        {key: stored[key] for key in ("days", "outer_folds", "inner_folds", "seed")},
+        headline=chosen.name,
+        rankings="none",
+        repeats=min(max(stored["repeats"], 5), MOST_REPEATS),
+        settings={
+            name: each for name, each in stored["settings"].items() if name in (chosen.selector, chosen.model)
+        },
+    )
 
 
 def _pipeline_of(results: Results, name: str | None) -> Pipeline:
@@ -109,20 +115,19 @@ def validate(
     model: Model | str | Path, diary: Any, *, out: str | Path, prevalence: float | None = None, **columns: Any
 ) -> Results:
     """Test a frozen model, cut-off included, on another labelled study, and write a report."""
-    from beepwise.api.studies import report  # Matplotlib loads slowly, and `predict` has no use for it.
-
-    model, folder = _loaded(model, prevalence), Folder(Path(out))
-    refuse_occupied(folder.root)
+    model, folder = _loaded(model, prevalence), Folder(user_path(out))
+    refuse_used(folder)
     diary = diary_for(model.description, diary, columns, needs_outcome=True)
     check_ranges(model.description, diary)
     summary, predictions = validate_model(model, diary, prevalence)
-    make_folder(folder.root)
-    make_folder(folder.private, private=True)
-    with replacing(folder.predictions, private=True) as draft:
-        predictions.to_parquet(draft, index=False)
-    write_csv(pd.DataFrame(summary["featured"]), folder.leaderboard)
-    write_json(folder.summary, summary)
-    return report(out)
+    with claimed_once(folder):
+        make_folder(folder.draft.private, private=True)
+        with replacing(folder.draft.predictions, private=True) as draft:
+            predictions.to_parquet(draft, index=False)
+        write_csv(pd.DataFrame(summary["featured"]), folder.draft.leaderboard)
+        write_json(folder.draft.summary, summary)
+        refuse_other_result(folder)
+        return publish(folder)
 
 
 def _loaded(model: Model | str | Path, prevalence: float | None) -> Model:

@@ -9,6 +9,7 @@ from beepwise.api.diaries import as_diary
 from beepwise.diary.diary import Diary
 from beepwise.diary.options import as_list, composite_parts, declared_scales, parts_of
 from beepwise.errors import PlanError, unknown_name
+from beepwise.files import user_path
 from beepwise.model.file import load_model
 from beepwise.model.model import Model
 from beepwise.model.reading import file_names
@@ -68,7 +69,7 @@ def monitor(
     if passive:
         settings.check_trigger()
     if out is not None:
-        check_folder(Path(out), diary)
+        check_folder(user_path(out), diary)
 
     judge = None
     if model:
@@ -90,7 +91,7 @@ def monitor(
     if out is not None:
         from beepwise.reporting.monitoring import monitoring_page  # It loads Matplotlib, which is slow.
 
-        write_folder(Path(out), monitoring, monitoring_page(monitoring))
+        write_folder(user_path(out), monitoring, monitoring_page(monitoring))
     return monitoring
 
 

@@ -5,21 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from beepwise.api.diaries import as_diary, read, simulate
+from beepwise.api.publishing import opened, publish
 from beepwise.api.terminal import shown_progress
 from beepwise.api.workers import executor_for
 from beepwise.diary.trimming import first_days
 from beepwise.errors import PlanError
+from beepwise.files import intact, user_path, write_json, write_text
 from beepwise.measures.covariates import refuse_identifiers
-from beepwise.reporting.report import write_report
-from beepwise.reporting.shortening import write_shortening_report
 from beepwise.study.claim import claimed
 from beepwise.study.disclosure import without_rare_names
 from beepwise.study.folder import Folder
 from beepwise.study.plan import Plan
 from beepwise.study.plan_file import PlanSource, is_toml, load_plan, plan_text
-from beepwise.study.results import Results
+from beepwise.study.results import RESTORE, Results
 from beepwise.study.runner import run_study
-from beepwise.study.stored import compare_with_original, diary_again, note_sources
+from beepwise.study.stored import compare_with_original, diary_again
 from beepwise.study.study import Study
 
 
@@ -49,7 +49,7 @@ def run(
         if is_toml(diary):
             if plan is not None:
                 raise PlanError("study.toml holds its own plan, so leave out --plan.")
-            plan, diary, sources = diary, diary_again(Path(diary), progress), []
+            plan, diary, sources = diary, diary_again(user_path(diary), progress), []
         chosen = load_plan(
             plan or "standard",
             repeats=repeats,
@@ -64,12 +64,11 @@ def run(
         if out is None:
             raise PlanError("Name a folder for the results, such as --out results.")
         if is_toml(plan):
-            compare_with_original(Path(str(plan)), study, progress)
-        folder = Folder(Path(out))
-        with executor_for(study, jobs, scheduler, progress) as executor, claimed(folder, study):
-            note_sources(folder, sources)
+            compare_with_original(user_path(str(plan)), study, progress)
+        folder = Folder(user_path(out))
+        with executor_for(study, jobs, scheduler, progress) as executor, claimed(folder, study, sources):
             run_study(study, folder, executor, progress)
-            return report(out)
+            return publish(folder)
 
 
 def study_of(source: Any, plan: Plan, columns: dict[str, Any]) -> Study:
@@ -86,9 +85,13 @@ def plan(name: str = "standard") -> str:
 
 def report(folder: str | Path) -> Results:
     """Build the report, figures and tables again from a results folder."""
-    results = Results(folder)
-    (write_shortening_report if results.summary["kind"] == "shortening" else write_report)(results)
-    return results
+    place = opened(folder).folder
+    with place.drafts.held(), intact(f"summary.json or leaderboard.csv in {place.root}", RESTORE):
+        results = Results(place.root)  # Again, now that no run can change it.
+        results.leaderboard  # noqa: B018 (a damaged one is named here, not in the draft)
+        write_text(place.draft.leaderboard, place.leaderboard.read_text(encoding="utf-8"))
+        write_json(place.draft.summary, results.summary)
+        return publish(place)
 
 
 def demo(*, out: str | Path = "beepwise-demo", jobs: int | None = None, quiet: bool = False) -> Results:

@@ -8,7 +8,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from beepwise.arrays import nothing_is_compiled_yet
-from beepwise.errors import PlanError
+from beepwise.errors import PlanError, machine_faults
 from beepwise.study.executor import Executor
 from beepwise.study.local import local_executor, usable_jobs
 from beepwise.study.memory import jobs_that_fit
@@ -38,7 +38,7 @@ def executor_for(study: Study, jobs: int | None, scheduler: Any, progress: Progr
         from beepwise.study.cluster import cluster_executor
 
         workers = cluster_executor(study, scheduler)
-    with threadpool_limits(1):
+    with machine_faults(), threadpool_limits(1):
         study.compute_tables()
         with workers as executor:
             yield executor

@@ -9,13 +9,14 @@ from cyclopts import CycloptsError
 
 from beepwise.cli import diaries, models, monitor, shorten, studies  # noqa: F401 - registers their commands
 from beepwise.cli.app import app
-from beepwise.errors import BeepwiseError, UnnamedColumns
+from beepwise.errors import BeepwiseError, UnnamedColumns, machine_faults
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        app(arguments, exit_on_error=False, print_error=False)
+        with machine_faults():
+            app(arguments, exit_on_error=False, print_error=False)
     except (BeepwiseError, CycloptsError) as error:
         print(f"Error: {_message(error, arguments)}", file=sys.stderr)
         sys.exit(2)

@@ -10,7 +10,7 @@ import numpy as np
 
 from beepwise.diary.limits import LIMITS
 from beepwise.errors import ModelError
-from beepwise.files import replacing
+from beepwise.files import replacing, user_path
 from beepwise.measures.tables import table_named
 from beepwise.model.families import FAMILIES
 from beepwise.model.model import FORMAT, Description, Model
@@ -47,7 +47,7 @@ def save_model(model: Model, card: str, path: Path) -> None:
 
 def load_model(path: str | Path) -> Model:
     """Read a file that `export` wrote."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     if not path.is_file():
         raise ModelError(f"There is no file {path}. Give the model file that `beepwise export` wrote.")
     try:

@@ -24,8 +24,11 @@ def write_page(
     *,
     simulated: bool,
     **content: Any,
-) -> None:
-    """Write report.html, figures/ and tables/."""
+) -> list[str]:
+    """Write report.html, figures/ and tables/. Gives the names of their files, with those that do not apply."""
+    names = [f"tables/{name}.csv" for name in tables]
+    names += [f"figures/{name}.{kind}" for name in figures for kind in ("svg", "png")]
+    tables = {name: table for name, table in tables.items() if not table.empty}
     make_folder(folder / "figures")
     make_folder(folder / "tables")
     for name, table in tables.items():
@@ -37,6 +40,7 @@ def write_page(
     write_text(
         folder / "report.html", render(template, images=images, tables=tables, simulated=simulated, **content)
     )
+    return names
 
 
 def render(template: str, **content: Any) -> str:

@@ -13,7 +13,7 @@ from beepwise.reporting.tripod import tripod_topics
 from beepwise.study.results import Results
 
 
-def write_report(results: Results) -> None:
+def write_report(results: Results) -> list[str]:
     summary = results.summary
     paragraph = methods(summary)
     content: dict[str, Any] = {
@@ -28,7 +28,7 @@ def write_report(results: Results) -> None:
         "tripod": tripod_topics(summary),
     }
     figures = {name: partial(draw, summary) for name, draw in FIGURES.items()}
-    write_page(
+    return write_page(
         results.folder.root,
         "study.html",
         figures,

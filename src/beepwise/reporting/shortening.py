@@ -17,7 +17,7 @@ STEADY_SHARE = 0.6
 """An item that fewer of the training folds chose could as well have been another."""
 
 
-def write_shortening_report(results: Results) -> None:
+def write_shortening_report(results: Results) -> list[str]:
     summary = results.summary
     figures = {"auc-by-answers": partial(all_burdens, summary)} | {
         f"auc-by-{burden.replace('_', '-')}": partial(one_burden, summary, burden) for burden in BURDENS
@@ -29,11 +29,11 @@ def write_shortening_report(results: Results) -> None:
         "choices": summary.get("choices"),
     }
     paragraph = _methods(summary)
-    write_page(
+    return write_page(
         results.folder.root,
         "shortening.html",
         figures,
-        {name: pd.DataFrame(rows) for name, rows in tables.items() if rows},
+        {name: pd.DataFrame(rows) for name, rows in tables.items()},
         simulated=summary["simulated"],
         summary=summary,
         sample=sample_sentence(summary),

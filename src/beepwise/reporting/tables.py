@@ -10,7 +10,7 @@ Row = dict[str, Any]
 
 
 def study_tables(summary: Summary) -> dict[str, pd.DataFrame]:
-    """By file name. A table with nothing to show is left out."""
+    """By file name. A table with nothing to show is empty."""
     audit, useful = summary["audit"], summary.get("at_prevalence", {})
     rows: dict[str, list[Row]] = {
         "table1-performance": [
@@ -39,7 +39,7 @@ def study_tables(summary: Summary) -> dict[str, pd.DataFrame]:
         "subgroups": summary.get("subgroups", []),
         "failures": summary.get("failures", []),
     }
-    return {name: pd.DataFrame(found) for name, found in rows.items() if found}
+    return {name: pd.DataFrame(found) for name, found in rows.items()}
 
 
 def _pick(row: Row, *names: str) -> Row:

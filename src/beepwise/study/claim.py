@@ -1,56 +1,76 @@
-"""Taking a folder for a study: a new one, or one that holds the same study, finished or not."""
+"""Taking a results folder: a new one, or one that holds the same study, finished or not."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import tomli_w
-from filelock import FileLock, Timeout
 
 from beepwise.diary.storage import save_diary
 from beepwise.errors import FolderError
-from beepwise.files import UNFINISHED, make_folder, refuse_occupied, replacing, write_text
+from beepwise.files import UNFINISHED, intact, make_folder, os_errors, refuse_occupied, replacing, write_text
 from beepwise.study.folder import Folder
 from beepwise.study.results import Results
 from beepwise.study.settings import Settings, differences, read_settings, settings_of
+from beepwise.study.stored import note_sources
 from beepwise.study.study import Study
 
 
 @contextmanager
-def claimed(folder: Folder, study: Study) -> Iterator[None]:
-    """Hold the folder for this process alone. The system frees the lock however the process ends."""
+def claimed(folder: Folder, study: Study, sources: list[Any]) -> Iterator[None]:
+    """Hold the folder for a study, whose results go to its draft."""
     settings = settings_of(study)
+    folder.drafts.recover()
     _check(folder, settings)
-    make_folder(folder.root)
-    make_folder(folder.private, private=True)
-    try:
-        lock = FileLock(folder.lock, mode=0o600).acquire(timeout=0)
-    except Timeout:
-        raise FolderError(
-            f"{folder.root} is in use by another run. Wait for it, or choose another --out."
-        ) from None
-    except OSError as error:
-        raise FolderError(f"Cannot lock {folder.root}: {error.strerror}.") from error
-    with lock:
+    with folder.drafts.held():
         _check(folder, settings)  # Another run may have come and gone since the first look.
-        write_text(folder.settings, tomli_w.dumps(settings))
+        # A new folder must say at once whose pieces it holds. A used one keeps the settings of its results.
+        home = folder.draft if folder.settings.is_file() else folder
+        write_text(home.settings, tomli_w.dumps(settings))
         make_folder(folder.pieces, private=True)
-        with replacing(folder.diary, private=True) as draft:
+        make_folder(folder.draft.private, private=True)
+        with replacing(home.diary, private=True) as draft:
             save_diary(study.diary, draft)
+        note_sources(home, sources)
         yield
 
 
-def _check(folder: Folder, settings: Settings) -> None:
-    if not folder.settings.is_file():
-        # What a run leaves if it is killed before it has written its settings.
-        refuse_occupied(
-            folder.root, folder.private, folder.settings.with_name(folder.settings.name + UNFINISHED)
+@contextmanager
+def claimed_once(folder: Folder) -> Iterator[None]:
+    """Hold a new folder, for a command that keeps nothing until it ends."""
+    refuse_used(folder)
+    with folder.drafts.held():
+        yield
+
+
+def refuse_used(folder: Folder) -> None:
+    """Allow what a killed command leaves. If that is a result, `refuse_other_result` has the last word."""
+    if not folder.drafts.is_half_published:
+        unfinished_settings = folder.settings.with_name(folder.settings.name + UNFINISHED)
+        refuse_occupied(folder.root, folder.private, unfinished_settings)
+        refuse_occupied(folder.private, *folder.drafts.leftovers)
+
+
+def refuse_other_result(folder: Folder) -> None:
+    """Where results came to light in a folder that was taken as new, only the same ones may replace them."""
+    if folder.summary.is_file() and folder.summary.read_bytes() != folder.draft.summary.read_bytes():
+        raise FolderError(
+            f"{folder.root} already holds other results. Choose a new or empty folder for --out."
         )
-        refuse_occupied(folder.private, folder.lock)
+
+
+def _check(folder: Folder, settings: Settings) -> None:
+    with os_errors(f"Cannot read {folder.root}"):
+        is_new = not folder.settings.is_file()
+    if is_new:
+        refuse_used(folder)
         return
     try:
         finished = Results(folder.root).summary["plan"]
-    except FolderError:
+    except (FolderError, KeyError):
         finished = {}
-    if found := list(differences(read_settings(folder.settings), settings, finished)):
+    with intact(folder.settings, "Choose another --out."):
+        found = list(differences(read_settings(folder.settings), settings, finished))
+    if found:
         listed = "".join(f"\n  - {each}" for each in found)
         raise FolderError(f"{folder.root} holds another study. What differs:{listed}\nChoose another --out.")

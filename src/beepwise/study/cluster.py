@@ -12,7 +12,7 @@ from distributed import Client, WorkerPlugin, get_worker
 from threadpoolctl import threadpool_limits
 
 from beepwise.errors import WorkerError
-from beepwise.study.executor import SECONDS_BETWEEN_LOOKS, Executor, OnWorkers, Result
+from beepwise.study.executor import SECONDS_BETWEEN_LOOKS, Executor, OnWorkers, Result, result_of
 from beepwise.study.memory import check_fits
 from beepwise.study.study import Study
 from beepwise.study.task import Task
@@ -135,4 +135,4 @@ def _explain(error: BaseException) -> Exception:
 
 def _run(plugin: str, task: Task) -> Result:
     holder: Any = get_worker().plugins[plugin]
-    return task.run(holder.study)
+    return result_of(task, holder.study)

@@ -6,11 +6,17 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol
 
+from beepwise.errors import MachineError, machine_faults
 from beepwise.study.study import Study
 from beepwise.study.task import Task
 
 Result = dict[str, Any]
 SECONDS_BETWEEN_LOOKS = 1.0
+
+
+def result_of(task: Task, study: Study) -> Result:
+    with machine_faults():
+        return task.run(study)
 
 
 class Executor(Protocol):
@@ -27,7 +33,7 @@ class InProcess:
     workers: int = 1
 
     def results(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Result]]:
-        return ((task, task.run(self.study)) for task in tasks)
+        return ((task, result_of(task, self.study)) for task in tasks)
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,8 @@ class OnWorkers:
                     return
                 done = wait(running, SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done
                 finished = [(running.pop(future), future.result()) for future in done]
+            except MachineError:
+                raise
             except Exception as error:
                 raise self.explain(error) from error
             yield from finished

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from beepwise.drafts import Drafts
+
 FORMAT = 1
 
 
@@ -43,8 +45,13 @@ class Folder:
         return self.private / "sources.json"
 
     @property
-    def lock(self) -> Path:
-        return self.private / "lock"
+    def drafts(self) -> Drafts:
+        return Drafts(self.root, self.private, keystone=self.summary.name)
+
+    @property
+    def draft(self) -> "Folder":
+        """Where the next results are written."""
+        return Folder(self.drafts.draft)
 
     @property
     def pieces(self) -> Path:

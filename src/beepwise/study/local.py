@@ -15,7 +15,7 @@ from joblib import cpu_count
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from beepwise.errors import PlanError, WorkerError
-from beepwise.study.executor import Executor, InProcess, OnWorkers, Result
+from beepwise.study.executor import Executor, InProcess, OnWorkers, Result, result_of
 from beepwise.study.study import Study
 from beepwise.study.task import Task
 
@@ -67,7 +67,7 @@ class _OnceWorthIt:
             self.patience = 0
         while waiting and self.patience > 0:
             task, start = waiting.popleft(), time.perf_counter()
-            yield task, task.run(self.study)
+            yield task, result_of(task, self.study)
             self.patience -= time.perf_counter() - start
         yield from self.pool.results(waiting)
 
@@ -99,4 +99,4 @@ def _end_with(parent: int) -> None:
 
 
 def _run(task: Task) -> Result:
-    return task.run(_study)
+    return result_of(task, _study)

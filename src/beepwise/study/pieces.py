@@ -43,7 +43,8 @@ class PiecesOnDisk:
     folder: Path
 
     def save(self, task: Task, result: dict[str, Any]) -> None:
-        with replacing(self._path(task)) as draft:
+        # Waiting for the disk would slow every task, and `has` notices what a power cut did.
+        with replacing(self._path(task), durable=False) as draft:
             draft.write_bytes(gzip.compress(json.dumps(result).encode(), compresslevel=1, mtime=0))
 
     def load(self, task: Task) -> dict[str, Any]:

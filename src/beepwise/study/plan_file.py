@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from sklearn.base import is_classifier
 
 from beepwise.errors import PlanError, unknown_name
+from beepwise.files import user_path
 from beepwise.learners.classifier import TunedClassifier
 from beepwise.measures.tables import table_named
 from beepwise.study import catalogue, sizes
@@ -51,7 +52,7 @@ def load_plan(source: PlanSource, **changes: Any) -> Plan:
     if isinstance(source, Mapping):
         place, keys = "The plan", dict(source)
     else:
-        path = BUILT_IN.get(str(source), Path(source))
+        path = BUILT_IN.get(str(source), user_path(source))
         if path.suffix.lower() != ".toml" and not path.is_file():
             raise PlanError(unknown_name("plan", source, [*BUILT_IN, "or a .toml file"]))
         place, keys = path.name, read_toml(path)

@@ -9,21 +9,24 @@ from typing import Any
 import pandas as pd
 
 from beepwise.errors import FolderError
+from beepwise.files import intact, user_path
 from beepwise.study.folder import FORMAT, Folder
+
+RESTORE = "Restore it from a copy, or give the command that wrote the folder again."
 
 
 class Results:
     """A results folder. `Results("results")` opens one that was written before."""
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Folder(Path(folder))
+        self.folder = Folder(user_path(folder))
         try:
             self.summary: dict[str, Any] = json.loads(self.folder.summary.read_text(encoding="utf-8"))
-            format = self.summary["format"]
+            format = int(self.summary["format"])
         except (OSError, ValueError, LookupError, TypeError):
             raise FolderError(
                 f"{folder} holds no finished study: summary.json is missing or damaged. "
-                "Give the --out folder of `beepwise run`; if that run was cut short, run it again."
+                "Give the --out folder of `beepwise run`; if that command was cut short, give it again."
             ) from None
         if format != FORMAT:
             raise FolderError(f"{folder} has format {format}, from a later beepwise. Upgrade to open it.")
@@ -35,7 +38,7 @@ class Results:
     def _repr_html_(self) -> str | None:
         if not self.folder.report.is_file():
             return None
-        page = escape(self.folder.report.read_text(encoding="utf-8"))
+        page = escape(self.folder.report.read_text(encoding="utf-8", errors="replace"))
         style = "width:100%;height:44rem;border:0"
         return f'<iframe title="Report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
@@ -47,9 +50,16 @@ class Results:
     @cached_property
     def leaderboard(self) -> pd.DataFrame:
         """One row a pipeline, best first."""
-        return pd.read_csv(self.folder.leaderboard)
+        with intact(self.folder.leaderboard, RESTORE):
+            board = pd.read_csv(self.folder.leaderboard)
+            rows = self.summary.get("pipelines") or len(self.summary.get("protocols", [])) or 1
+            is_whole = len(board) >= rows and self.folder.leaderboard.read_bytes().endswith(b"\n")
+            if not is_whole or "pipeline" not in board:
+                raise ValueError("it is cut short or garbled")
+        return board
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """Every out-of-fold prediction. These concern single people: keep them private."""
-        return pd.read_parquet(self.folder.predictions)
+        with intact(self.folder.predictions, RESTORE):
+            return pd.read_parquet(self.folder.predictions)

@@ -26,17 +26,17 @@ from beepwise.study.work import Predictions, Work
 
 
 def run_study(study: Study, folder: Folder, executor: Executor, progress: Progress) -> None:
-    """Do what is not saved in the folder yet, and write the results."""
+    """Do what is not saved in the folder yet, and write the results to its draft."""
     if progress.is_shown and forecast.is_long(study):
         progress.say(forecast.announcement(study))
         seconds = forecast.expected_seconds(study, executor.workers)
         progress.say(
             f"Expected time for the whole plan: about {duration(seconds)}, {executor.workers} at a time."
         )
-    with prediction_file(folder.predictions, study) as keep:
+    with prediction_file(folder.draft.predictions, study) as keep:
         board, summary = analyse(Work(study, PiecesOnDisk(folder.pieces), executor, progress), keep)
-    write_csv(board, folder.leaderboard)
-    write_json(folder.summary, summary)
+    write_csv(board, folder.draft.leaderboard)
+    write_json(folder.draft.summary, summary)
 
 
 def analyse(work: Work, keep: Callable[[Predictions], None]) -> tuple[pd.DataFrame, dict[str, Any]]:

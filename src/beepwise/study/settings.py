@@ -1,5 +1,6 @@
 """study.toml: every setting of a study, the data's hash and the versions."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,7 +29,7 @@ def settings_of(study: Study) -> Settings:
     settings = {
         "format": FORMAT,
         "plan": plan.model_dump(exclude_none=True) | {"settings": plain(plan.full_settings())},
-        "data": {"sha256": fingerprint(diary), "columns": columns},
+        "data": {"sha256": fingerprint(diary), "due": _due(study), "columns": columns},
         "versions": versions(),
     }
     own = {
@@ -37,6 +38,11 @@ def settings_of(study: Study) -> Settings:
     # TOML has no place for None, or for an object in a classifier's grid.
     as_text = json.dumps(settings | ({"classifiers": own} if own else {}), default=repr)
     return dict(_without_null(json.loads(as_text)))
+
+
+def _due(study: Study) -> str:
+    """The data's hash covers the answers. Compliance also depends on the beeps that were due."""
+    return hashlib.sha256(study.diary.calendar.due.astype("<f8").tobytes()).hexdigest()[:12]
 
 
 def _without_null(data: Any) -> Any:
@@ -67,6 +73,8 @@ def differences(stored: Settings, wanted: Settings, finished: Settings) -> Itera
     if stored["data"].get("sha256") != wanted["data"]["sha256"]:
         options = list(_changes(stored["data"].get("columns", {}), wanted["data"]["columns"]))
         yield f"the data{' (' + '; '.join(options) + ')' if options else ''}"
+    elif stored["data"].get("due") not in (None, wanted["data"]["due"]):
+        yield "the beeps that were sent and not answered"
     fixed = [
         {key: value for key, value in each["plan"].items() if key not in (*MAY_GROW, "name")}
         for each in (stored, wanted)

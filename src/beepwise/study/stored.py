@@ -8,31 +8,41 @@ from typing import Any
 from beepwise.diary.diary import Diary
 from beepwise.diary.storage import fingerprint, load_diary
 from beepwise.errors import FolderError
-from beepwise.files import write_json
+from beepwise.files import intact, user_path, write_json
 from beepwise.study.folder import Folder
 from beepwise.study.plan_file import read_toml
 from beepwise.study.progress import Progress
+from beepwise.study.results import RESTORE
 from beepwise.study.settings import Settings, read_settings
 from beepwise.study.study import Study
 from beepwise.study.versions import other_versions
 
 
 def stored_diary(folder: Folder, settings: Settings) -> Diary:
-    if not folder.diary.is_file():
-        raise FolderError(
-            f"{folder.root} has no private/diary.parquet, so it holds no data. If you have the diary, give "
-            f"beepwise run FILE --plan {folder.settings} --out DIR."
-        )
-    diary = load_diary(folder.diary)
-    if fingerprint(diary) != settings["data"].get("sha256"):
-        raise FolderError(f"The data have changed: {folder.diary} does not match the hash in study.toml.")
+    with intact(folder.diary, RESTORE):
+        if not folder.diary.is_file():
+            raise FolderError(
+                f"{folder.root} has no private/diary.parquet, so it holds no data. If you have the diary, give "
+                f"beepwise run FILE --plan {folder.settings} --out DIR."
+            )
+        diary = load_diary(folder.diary)
+        if fingerprint(diary) != settings["data"].get("sha256"):
+            raise FolderError(f"The data have changed: {folder.diary} does not match the hash in study.toml.")
     return diary
 
 
 def diary_again(path: Path, progress: Progress) -> Diary:
     folder = Folder(path.parent)
+    folder.drafts.recover()
     diary = stored_diary(folder, read_settings(path))
-    for name in _changed_sources(folder):
+    try:
+        changed = _changed_sources(folder)
+    except (OSError, ValueError, AttributeError):
+        changed = []
+        progress.warn(
+            "The original files cannot be compared with this study's copy, on which it is repeated."
+        )
+    for name in changed:
         progress.warn(
             f"{name} has changed since this study was run. The study is repeated on the data as they were."
         )
@@ -54,7 +64,7 @@ def compare_with_original(path: Path, study: Study, progress: Progress) -> None:
 
 def note_sources(folder: Folder, sources: list[Any]) -> None:
     """Keep, in private, which files the diary came from."""
-    if paths := [Path(source).expanduser().resolve() for source in sources if isinstance(source, str | Path)]:
+    if paths := [user_path(source).resolve() for source in sources if isinstance(source, str | Path)]:
         write_json(folder.sources, {str(path): _digest(path) for path in paths})
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol, TypedDict
 import numpy as np
 
 from beepwise.arrays import Ints
+from beepwise.errors import stop_if_machine_fault
 from beepwise.study.pipeline import Pipeline
 from beepwise.study.study import Round, Study
 from beepwise.study.tree import Branch, Tree
@@ -114,6 +115,8 @@ def _described(fit: Fit, tree: Tree, pipeline: Pipeline, branch: Branch) -> Fit:
 
 
 def reason(error: Exception) -> str:
+    """Why a fit failed. A fault of the machine is no such reason, and stops the task instead."""
+    stop_if_machine_fault(error)
     # Later lines tend to hold a traceback or the data themselves, and reasons are shown in the report.
     first_line = str(error).strip().partition("\n")[0]
     return f"{type(error).__name__}: {first_line[:200]}"

@@ -6,8 +6,9 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-LIBRARIES = ("beepwise", "numba", "numpy", "pandas", "scikit-learn", "scipy")
-COMPUTING = ("measures", "learners", "validation", "study")
+LIBRARIES = ("beepwise", "llvmlite", "numba", "numpy", "pandas", "pyarrow", "scikit-learn", "scipy")
+# Named by exception, so that new code counts unless someone has thought about it.
+WITHOUT_SAY_IN_RESULTS = ("cli", "monitoring", "reporting")
 
 
 @cache
@@ -21,10 +22,9 @@ def versions() -> dict[str, str]:
 def _code() -> str:
     """Two installs from git can share a version number and still differ."""
     root, digest = Path(__file__).parents[1], hashlib.sha256()
-    for name in sorted(
-        path.relative_to(root).as_posix() for part in COMPUTING for path in (root / part).rglob("*.py")
-    ):
-        digest.update((root / name).read_text(encoding="utf-8").encode())
+    for name in sorted(path.relative_to(root).as_posix() for path in root.rglob("*.py")):
+        if name.partition("/")[0] not in WITHOUT_SAY_IN_RESULTS:
+            digest.update((root / name).read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:12]
 
 

@@ -10,6 +10,7 @@ from beepwise.diary.formats.base import Source as Source
 from beepwise.diary.formats.base import no_rows, reading
 from beepwise.diary.formats.frames import open_frame
 from beepwise.errors import DiaryError, PlanError
+from beepwise.files import user_path
 
 # Each module is loaded on first use, so that nobody waits for the library of another format.
 _READERS = {
@@ -30,7 +31,7 @@ def open_source(source: Any, sheet: str | None = None, encoding: str | None = No
     if not isinstance(source, str | os.PathLike):
         _refuse_sheet("The table", sheet)
         return open_frame(source)
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    path = user_path(source)
     _check_file(path)
     found = [reader for reader, extensions in _READERS.items() if path.suffix.lower() in extensions]
     if not found:
