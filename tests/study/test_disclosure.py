@@ -1,6 +1,9 @@
 """What is meant for sharing tells no value of fewer than five people, directly or by subtraction."""
 
+import json
 import re
+import shutil
+import tomllib
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -12,6 +15,7 @@ import beepwise as bw
 from beepwise.diary.audit import audit
 from beepwise.errors import DiaryError, ModelError
 from beepwise.plain import plain
+from beepwise.study import settings, summary
 from beepwise.study.disclosure import shared_audit, shared_median, shared_options, shared_splits
 
 ITEMS = ["down", "anxious", "cheerful"]
@@ -230,3 +234,28 @@ def test_markup_in_a_label_stays_text_in_the_card(tmp_path):
     bw.export(run(table, tmp_path / "study", case=label), out=tmp_path / "model.zip", **QUIET)
     with ZipFile(tmp_path / "model.zip") as file:
         assert f"It tells `` {label} `` from `control`" in file.read("README.md").decode()
+
+
+@pytest.mark.parametrize("has_diary", [True, False])
+def test_report_cleans_an_earlier_folder_and_keeps_its_originals(has_diary, tmp_path, monkeypatch):
+    table, options, secrets = planted(4)
+    with monkeypatch.context() as before_the_rule:
+        before_the_rule.setattr(summary, "shared_summary", lambda found, _: found)
+        before_the_rule.setattr(settings, "shared_options", lambda given, *_: given)
+        folder = run(table, tmp_path / "old", **options).folder
+    originals = {path.name: path.read_bytes() for path in (folder.summary, folder.settings, folder.report)}
+    assert json.loads(originals["summary.json"])["audit"]["items"][0]["high"] == secrets["rating"]
+    assert (
+        secrets["person"]
+        in tomllib.loads(folder.settings.read_text("utf-8"))["data"]["columns"]["where"]["person"]
+    )
+    if not has_diary:
+        shutil.rmtree(folder.private)
+
+    for _ in range(2):
+        cleaned = bw.report(folder.root)
+        assert {name: (folder.private / "original" / name).read_bytes() for name in originals} == originals
+    assert_not_printed(secrets, shared_texts(folder.root))
+    assert_not_left_over(cleaned.summary)
+    assert cleaned.headline == json.loads(originals["summary.json"])["headline"]
+    assert (folder.root / "figures/items.png").is_file() == has_diary

@@ -15,6 +15,7 @@ from beepwise.measures.covariates import refuse_identifiers
 from beepwise.study.claim import claimed
 from beepwise.study.disclosure import without_rare_names
 from beepwise.study.folder import Folder
+from beepwise.study.originals import under_the_rule
 from beepwise.study.plan import Plan
 from beepwise.study.plan_file import PlanSource, is_toml, load_plan, plan_text
 from beepwise.study.results import RESTORE, Results
@@ -90,7 +91,7 @@ def report(folder: str | Path) -> Results:
         results = Results(place.root)  # Again, now that no run can change it.
         results.leaderboard  # noqa: B018 (a damaged one is named here, not in the draft)
         write_text(place.draft.leaderboard, place.leaderboard.read_text(encoding="utf-8"))
-        write_json(place.draft.summary, results.summary)
+        write_json(place.draft.summary, under_the_rule(results))
         return publish(place)
 
 
