@@ -54,7 +54,7 @@ class Results:
             board = pd.read_csv(self.folder.leaderboard)
             rows = self.summary.get("pipelines") or len(self.summary.get("protocols", [])) or 1
             is_whole = len(board) >= rows and self.folder.leaderboard.read_bytes().endswith(b"\n")
-            if not is_whole or "pipeline" not in board:
+            if not is_whole or not {"pipeline", "auc"} <= set(board):
                 raise ValueError("it is cut short or garbled")
         return board
 
