@@ -126,6 +126,12 @@ def test_codes_next_to_the_scale_are_found_in_all_items_at_once():
     assert hint(question(table, items="down")) == "8,9"
 
 
+@pytest.mark.parametrize("code", [-2, -100, -32768, 101, 255, 1000])
+@pytest.mark.parametrize("answers", [[0, 0, 0, 1, 1, 2, 3, 4] * 20, [*range(101), *[0, 100] * 9]])
+def test_codes_of_any_look_off_a_scale_from_zero(answers, code):
+    assert hint(question(one_item(answers + [code] * 5), items="down")) == str(code)
+
+
 def test_three_codes_above_five_points():
     assert hint(question(one_item([1, 2, 3, 4, 5, 7, 8, 9]), items="down")) == "7,8,9"
 
@@ -152,6 +158,9 @@ REAL_COLUMNS = {
     "below zero": [0] * 50 + [-1, -1, -2, -3],
     "without zero": [-2, -1, 1, 2, 3] * 9,
     "nine points": [*range(1, 10)] * 9,
+    "pulse": [*range(45, 101)] * 5 + [101, 104],
+    "minutes": [0] * 90 + [5, 10, 15, 30, 60] * 5 + [120, 180],
+    "slider around zero": [*range(-100, 101, 4)] * 2,
     "tiny": [2, 5, 9],
 }
 

@@ -319,3 +319,24 @@ def test_real_cohorts_read_without_a_question(real_data, cohort, beeps):
     table = pd.read_csv(real_data / "cohorts" / cohort / "diary.csv")
     diary = bw.read(table, items=table.columns[3])
     assert (len(diary.day), diary.beeps_per_day) == (table.iloc[:, 3].count(), beeps)
+
+
+@pytest.mark.parametrize("day_before_is_missed", [False, True])
+def test_an_early_entry_of_a_daily_diary_in_utc_asks_for_the_zone(day_before_is_missed):
+    zone, frame = "America/Los_Angeles", local_study(0, hours=(21,), days=20).fillna({"mood": 4})
+    frame = frame.assign(time=in_utc(frame, zone)).drop(index=[9] if day_before_is_missed else [])
+    clean = measures(frame[["person", "day", "mood"]])
+    frame = frame[["person", "time", "mood"]].copy()
+    assert measures(frame, time="time") == clean
+    frame.loc[10, "time"] -= pd.Timedelta(hours=6)
+    assert "--timezone" in question(frame, time="time")
+    assert measures(frame, time="time", timezone=zone) == clean
+
+
+@pytest.mark.parametrize("day", [-9, 7 - 31, 7 + 31])
+def test_a_lone_day_outside_a_study_of_set_length(day):
+    frame = local_study(0, days=14).drop(columns="local").dropna().reset_index(drop=True)
+    clean = measures(frame.drop(index=30))
+    frame.loc[30, "day"] = day
+    assert f"--missing day={day}" in question(frame)
+    assert measures(frame, missing=f"day={day}") == clean

@@ -121,6 +121,7 @@ def stray_codes(columns: Mapping[str, Floats], *, of_people: bool = False) -> di
 def _codes_in(tally: _Tally, scales: _Scales, numbers: Floats, of_people: bool) -> list[float]:
     codes = _far_below(tally)
     codes += _far_above(tally.without(codes), scales, of_people)
+    codes += _off_any_scale(tally.without(codes))
     for find in (_negative, _just_above, _zero):
         codes += find(tally.without(codes), scales, numbers)
     return codes
@@ -148,6 +149,21 @@ def _far_above(tally: _Tally, scales: _Scales, of_people: bool) -> list[float]:
             is_clear = rest.ends_firmly or (rest.counts.sum() >= 10 * OFTEN and not scales.has_slider)
             return far if is_clear else run
     return run
+
+
+def _off_any_scale(tally: _Tally) -> list[float]:
+    """One or two values, whatever they look like, in the hundreds around a well-filled Likert scale or slider."""
+    below = tally.values[tally.values <= -SLIDER_TOP].tolist()
+    above = tally.values[tally.values > SLIDER_TOP].tolist()
+    rest = tally.without(below + above)
+    if len(below + above) > 2 or rest.counts.sum() < 10 * OFTEN:
+        return []
+    is_likert = rest.is_short and len(rest) >= max(3, 0.7 * (rest.top - rest.low + 1))
+    # Answers pile up at a slider's top. A measure with no ceiling, such as a pulse, thins out there.
+    is_heap = rest.count(SLIDER_TOP) >= max(OFTEN, rest.count(SLIDER_TOP - 1))
+    if is_likert or (is_heap and rest.low in (0, 1) and len(rest) > SLIDER_TOP / 2):
+        return [*below, *above]
+    return list(below) if rest.low >= 0 and len(rest) > LIKERT_TOP else []
 
 
 def _stands_apart(run: list[float], tally: _Tally, scales: _Scales, of_people: bool) -> bool:
@@ -183,6 +199,9 @@ def _negative(tally: _Tally, scales: _Scales, numbers: Floats) -> list[float]:
             -tally.low >= rest.top - 1 if rest.top > 2 else -tally.low == rest.top
         )
         return [] if may_skip_zero else negative
+    skips_minus_one = not tally.count(-1) and min(rest.count(0), tally.count(*negative)) >= OFTEN
+    if skips_minus_one and len(negative) <= 2 and all(map(rest.count, (1, 2, 3, 4))):
+        return negative
     if not _NEGATIVE_CODES.issuperset(negative) or -2 * scales.lowest >= rest.top:
         return []
     if rest.top > 5 or (rest.top > 3 and (rest.low == 1 or rest.count(0) >= 2 * OFTEN)):

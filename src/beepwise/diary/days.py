@@ -49,9 +49,13 @@ def with_whole_nights(
         return days
     may_move = roles.may_be_daily and not days.are_numbered and days.start is None
     if may_move and (evenings := _as_evening_entries(ids, by_time, times)) is not None:
-        return replace(days, day=evenings, notes=(EVENINGS,))
-    if not (roles.may_be_daily and is_daily(by_time, by_time.beeps_in_day)):
-        lacks_zone = clock.may_be_elsewhere(times) and not days.are_numbered
+        days = replace(days, day=evenings, notes=(EVENINGS,))
+        by_time = place_rows(ids.codes, evenings, times.instant)
+    lacks_zone = clock.may_be_elsewhere(times) and not days.are_numbered
+    if roles.may_be_daily and is_daily(by_time, by_time.beeps_in_day):
+        if lacks_zone:
+            nights.refuse_days_that_need_a_zone(clock.table, names, by_time, times)
+    else:
         placed = by_time if place is times.instant else place_rows(ids.codes, days.day, place)
         if len(placed.rows):
             nights.refuse_cut_days(clock.table, names, placed, times, days.start, lacks_zone=lacks_zone)

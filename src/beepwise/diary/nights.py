@@ -24,11 +24,30 @@ ASK_FOR_ZONE = (
 )
 
 
+def _usual_times(person: Ints, clock: Floats) -> Floats:
+    """Each person's mean time of day, in seconds before or after midnight."""
+    angle = clock * (2 * np.pi / DAY)
+    sine, cosine = (np.bincount(person, np.nan_to_num(part(angle))) for part in (np.sin, np.cos))
+    return np.asarray(np.arctan2(sine, cosine) * (DAY / (2 * np.pi)))
+
+
+def refuse_days_that_need_a_zone(table: Table, names: list[str], placed: Placed, times: Times) -> None:
+    """For a daily diary in UTC. Where people lived matters unless each day's entry is near its usual time."""
+    clock = times.clock[placed.rows]
+    since_usual = clock - _usual_times(placed.person, clock)[placed.person]
+    days_on = np.round(since_usual / DAY)
+    shift = times.date[placed.rows] + days_on - placed.day
+    is_cut = ~changes(placed.person) & (np.abs(np.diff(shift, prepend=0)) > 0)
+    if (doubtful := is_cut | (np.abs(since_usual - days_on * DAY) > LATEST_ENTRY)).any():
+        row = int(placed.rows[first(doubtful)])
+        raise table.error(
+            row, f"{shown(table, names, row)}, in UTC, so the day of this entry is unclear.\n{ASK_FOR_ZONE}"
+        )
+
+
 def days_of_evening_entries(person: Ints, times: Times) -> Floats:
     """In a daily diary that a person keeps in the evening, an entry in the small hours is the evening's."""
-    angle = times.clock * (2 * np.pi / DAY)
-    sine, cosine = (np.bincount(person, np.nan_to_num(part(angle))) for part in (np.sin, np.cos))
-    usual = np.arctan2(sine, cosine) * (DAY / (2 * np.pi))
+    usual = _usual_times(person, times.clock)
     day_starts = np.where(
         (usual >= EVENING[0]) & (usual < EVENING[1]), np.maximum(DAWN, usual + LATEST_ENTRY), 0
     )

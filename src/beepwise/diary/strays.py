@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from beepwise.arrays import Bools, Ints
+from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.compliance import ENOUGH_DIARIES, WEEK
 from beepwise.diary.options import as_text
 from beepwise.diary.placed import ENOUGH_DAYS, Placed, changes, rare_days, run_lengths
 from beepwise.diary.roles import Roles
@@ -69,6 +70,15 @@ def _ends_with_sums(table: Table, items: list[str]) -> bool:
     )
 
 
+def _longest_plausible_gaps(spans: Ints, closed_up: Ints) -> Floats:
+    """For each diary, from its length in days with and without its longest gap."""
+    usual, longest = np.median(closed_up), closed_up.max()
+    # Where all were asked for equally long, a slip in the month shows as a diary that outlasts the study.
+    has_set_length = len(spans) >= ENOUGH_DIARIES and usual >= 0.8 * longest
+    outlasts = has_set_length & (spans > longest + WEEK)
+    return np.where(outlasts, WEEK, np.clip(2 * usual, SHORTEST_STRAY_GAP, LONGEST_REAL_GAP))
+
+
 def refuse_stray_days(table: Table, name: str, placed: Placed, days_asked: int | None) -> None:
     """A lone day far from the rest of a diary would stretch it, or become its first day.
 
@@ -77,11 +87,11 @@ def refuse_stray_days(table: Table, name: str, placed: Placed, days_asked: int |
     person, day = placed.person[placed.day_starts], placed.day[placed.day_starts]
     opens = changes(person)
     starts, gap = np.flatnonzero(opens), np.where(opens, 0, np.diff(day, prepend=0))
-    if gap.max() <= SHORTEST_STRAY_GAP:
+    if gap.max() <= WEEK:
         return
     spans = np.add.reduceat(gap, starts) + 1
-    usual = np.median(spans - np.maximum.reduceat(gap, starts)) + 1
-    stretches = np.flatnonzero(opens | (gap > np.clip(2 * usual, SHORTEST_STRAY_GAP, LONGEST_REAL_GAP)))
+    longest_gap = _longest_plausible_gaps(spans, spans - np.maximum.reduceat(gap, starts) + 1)
+    stretches = np.flatnonzero(opens | (gap > longest_gap[np.cumsum(opens) - 1]))
     rows = run_lengths(placed.day_starts[stretches], len(placed.rows))
     whose = np.cumsum(opens)[stretches] - 1
     most_rows = np.maximum.reduceat(rows, np.flatnonzero(opens[stretches]))[whose]
