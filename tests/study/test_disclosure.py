@@ -196,6 +196,24 @@ def test_components_keep_nobodys_minimum(tmp_path):
     assert (age < model.arrays["pca.minimum"][model.description.features.index("age")]).sum() >= 5
 
 
+def test_a_model_claims_nothing_for_an_item_that_it_ignores(tmp_path):
+    table = diary_of().assign(down=1)
+    endorsed = table.assign(down=np.where(table.index < 40, 2 + table.index % 5, 1))
+    plain_model, model = (
+        bw.export(run(each, tmp_path / name), **QUIET) for name, each in [("a", table), ("b", endorsed)]
+    )
+    assert model.description.performance == plain_model.description.performance
+    assert model.description.cutoff == plain_model.description.cutoff
+
+
+def test_a_model_does_not_clip_a_long_tail(tmp_path):
+    table = diary_of()
+    table.loc[[0, 10, 20], "down"] = [19, 24, 29]
+    model = bw.export(run(table, tmp_path), **QUIET)
+    assert model.description.learned["scales"]["down"] == [1, 7 + 4 * 6]
+    assert model.description.learned["scales"]["anxious"] == [1, 7]
+
+
 def test_an_item_that_few_answered_is_not_exported(tmp_path):
     table = diary_of()
     table.loc[30:, "down"] = np.nan

@@ -22,6 +22,7 @@ from beepwise.reporting.predictions import prediction_table
 from beepwise.spreadsheets import write_csv
 from beepwise.study.choice import NESTED_CHOICE
 from beepwise.study.claim import claimed_once, refuse_other_result, refuse_used
+from beepwise.study.disclosure import without_rare_values
 from beepwise.study.folder import Folder
 from beepwise.study.pieces import PiecesInMemory
 from beepwise.study.pipeline import Pipeline
@@ -52,10 +53,11 @@ def export(
     check_exportable(chosen, include_training_rows=include_training_rows)
     path = None if out is None else new_file(out)
     settings = read_settings(results.folder.settings)
-    study = Study(stored_diary(results.folder, settings), plan)
+    diary = stored_diary(results.folder, settings)
+    study = Study(without_rare_values(diary), plan)
     with shown_progress(quiet) as progress, executor_for(study, jobs, None, progress) as executor:
         work = Work(study, PiecesInMemory(), executor, progress)
-        model = fit_model(work, was_picked=chosen.name != results.headline["pipeline"])
+        model = fit_model(work, diary, was_picked=chosen.name != results.headline["pipeline"])
     if path:
         save_model(model, model_card(model.description), path)
     return model

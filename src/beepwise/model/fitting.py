@@ -1,5 +1,6 @@
 """Fitting one pipeline on everyone."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from beepwise.model.roster import digest_of, roster_of
 from beepwise.plain import plain
 from beepwise.study.assessment import stacked
 from beepwise.study.disclosure import (
-    for_model,
+    coarse_scales,
     gives_away_a_few,
     is_rare,
     item_ends,
@@ -61,9 +62,12 @@ def check_exportable(pipeline: Pipeline, *, include_training_rows: bool) -> None
         )
 
 
-def fit_model(work: Work, was_picked: bool) -> Model:
-    """The study's one pipeline. Its calibration and cut-off come from folds that repeat all of its steps."""
-    study, diary, [pipeline] = work.study, work.study.diary, work.study.plan.all_pipelines
+def fit_model(work: Work, diary: Diary, was_picked: bool) -> Model:
+    """The study's one pipeline. Its calibration and cut-off come from folds that repeat all of its steps.
+
+    The study is of `without_rare_values(diary)`, so that the folds get no credit for what the model must ignore.
+    """
+    study, [pipeline] = work.study, work.study.plan.all_pipelines
     _check_answered(diary)
     record, repeats = Record(study.sample), []
     for found in work.run("Validating", [Round(repeat) for repeat in range(study.plan.repeats)], [pipeline]):
@@ -79,7 +83,7 @@ def fit_model(work: Work, was_picked: bool) -> Model:
         expit(slope * held_out + intercept).ravel(), np.tile(study.is_case, len(held_out))
     )
 
-    shared = for_model(diary)
+    shared = replace(study.diary, scales=coarse_scales(study.diary))
     tree = Tree(Study(shared, study.plan), np.arange(len(diary)), study.is_case, ("everyone",))
     branch, fitted = tree.fit(pipeline, for_cutoff=False)
     components = pipeline.selector if pipeline.selector in ("pca", "mixed") else None

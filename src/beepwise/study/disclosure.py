@@ -2,8 +2,8 @@
 
 That holds for a value that is printed, and for one that subtraction brings back. Counts of people are
 shown. Every summary passes through `shared_summary`, and the report is drawn from what is left. Options
-pass through `shared_options`. A model is fitted on `for_model`, and takes its points from `shared_ends`,
-`shared_median` and `shared_splits`.
+pass through `shared_options`. A model is validated and fitted on `without_rare_values`, and takes its points
+from `coarse_scales`, `shared_ends`, `shared_median` and `shared_splits`.
 """
 
 from collections import defaultdict
@@ -18,6 +18,7 @@ from beepwise.arrays import Bools, Floats
 from beepwise.diary.audit import classes_of, describe_covariate, describe_item
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.diary.options import as_text, composite_parts, missing_codes, parts_of, row_conditions
+from beepwise.measures.pooled import item_scales
 from beepwise.plain import plain
 from beepwise.study.rankings import BOX_SHARES
 from beepwise.study.subgroups import MOST_CODES, subgroups_of
@@ -126,17 +127,34 @@ def _decimals(width: float) -> int:
     return 1 - int(np.floor(np.log10(abs(width) or 1)))
 
 
-def for_model(diary: Diary) -> Diary:
-    """The diary without what a model's scales, means and SDs would give away."""
-    ends, ratings, covariates = item_ends(diary), diary.ratings.copy(), diary.covariates.copy()
-    for item, (low, high) in ends.items():
+def coarse_scales(diary: Diary) -> dict[str, tuple[float, float]]:
+    """The scales that a model's measures use. Ratings are clipped to them, so they must keep a long tail."""
+    seen, scales = item_scales(diary), {}
+    for item, (low, high) in item_ends(diary).items():
+        below, above = low - seen[item][0], seen[item][1] - high
+        scales[item] = (low - _coarse_excess(below, high - low), high + _coarse_excess(above, high - low))
+    return scales | diary.scales
+
+
+def _coarse_excess(excess: float, width: float) -> float:
+    """The nearest of half the width, the width, twice the width and so on; 0 for less."""
+    if excess <= 0 or width == 0:
+        return 0.0
+    doublings = np.rint(np.log2(excess / width))
+    return float(width * 2**doublings) if doublings >= -1 else 0.0
+
+
+def without_rare_values(diary: Diary) -> Diary:
+    """The diary without what a model's means and SDs would give away."""
+    ratings, covariates = diary.ratings.copy(), diary.covariates.copy()
+    for item, (low, high) in item_ends(diary).items():
         if low == high:
             column = ratings[:, diary.items.index(item)]
             column[~np.isnan(column)] = low
     for name in covariates.select_dtypes("number"):
         if gives_away_a_few(covariates[name]):
             covariates[name] = covariates[name].mask(is_rare(covariates[name]))
-    return replace(diary, ratings=ratings, covariates=covariates, scales=ends | diary.scales)
+    return replace(diary, ratings=ratings, covariates=covariates)
 
 
 # Options
