@@ -214,6 +214,14 @@ def test_a_model_does_not_clip_a_long_tail(tmp_path):
     assert model.description.learned["scales"]["anxious"] == [1, 7]
 
 
+def test_someone_like_the_most_extreme_in_training_is_scored_alone(tmp_path):
+    table = diary_of()
+    table.loc[:9, ITEMS] += 7
+    model = bw.export(run(table, tmp_path), **QUIET)
+    alone, among_all = (bw.predict(model, rows)["probability"][0] for rows in (table[:10], table))
+    assert alone == pytest.approx(among_all)
+
+
 def test_an_item_that_few_answered_is_not_exported(tmp_path):
     table = diary_of()
     table.loc[30:, "down"] = np.nan

@@ -38,6 +38,8 @@ def check_ranges(about: Description, diary: Diary) -> None:
         if name in diary.scales:
             _check_declared(name, item, *diary.scales[name])
     _check_excess(about, diary, outside)
+    if len(diary) < MANY_PEOPLE:
+        outside &= ~_in_a_tail(about, diary)
     if (share := outside.sum() / np.isfinite(diary.ratings).sum()) > MOST_OUTSIDE:
         name = diary.items[outside.sum(axis=0).argmax()]
         raise DiaryError(
@@ -46,6 +48,13 @@ def check_ranges(about: Description, diary: Diary) -> None:
         )
     _check_narrower(about, diary)
     _check_top_is_used(about, diary)
+
+
+def _in_a_tail(about: Description, diary: Diary) -> Bools:
+    """Past an end that a few training people passed too. A few new people may be just like them."""
+    items = about.items.values()
+    has_low, has_high = np.array([item.tails for item in items]).T != "none"
+    return np.asarray(np.where(diary.ratings > [item.high for item in items], has_high, has_low))
 
 
 def _range(item: Item) -> str:
