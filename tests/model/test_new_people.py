@@ -258,3 +258,19 @@ def test_labels_with_commas_in_another_encoding_reach_validation(tmp_path):
     table(1).to_csv(tmp_path / "new.csv", index=False, encoding="cp1250")
     found = bw.validate(model, tmp_path / "new.csv", encoding="cp1250", out=tmp_path / "out")
     assert found.headline["auc"] > 0.8
+
+
+@pytest.mark.parametrize(("low", "seen", "top"), [(1, 4, 7), (0, 26, 100)])
+def test_a_real_answer_above_all_in_training_is_never_offered_as_missing(low, seen, top, tmp_path):
+    def near_the_floor(seed, highest):
+        table = bw.simulate(people=40, days=3, seed=seed)[["person", "day", "beep", "status"]]
+        draws = np.random.default_rng(seed).exponential((highest - low) / 5, len(table))
+        return table.assign(down=np.minimum(low + draws.round(), highest))
+
+    model = exported(near_the_floor(0, seen), tmp_path, items="down")
+    new = near_the_floor(1, seen)
+    new.loc[:2, "down"] = seen + np.round((top - seen) * np.array([0.3, 0.6, 0.9]))
+    with pytest.raises(BeepwiseError, match="declare it") as refusal:
+        bw.predict(model, new)
+    assert "missing" not in str(refusal.value)
+    assert bw.predict(model, new, scale=(low, top))["probability"].notna().all()

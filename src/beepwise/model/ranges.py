@@ -3,7 +3,7 @@
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
-from beepwise.diary.codes import is_long_code
+from beepwise.diary.codes import is_long_code, stray_codes
 from beepwise.diary.diary import Diary
 from beepwise.diary.doubts import MOST_CODES, add_missing, missing_entries
 from beepwise.diary.options import as_text
@@ -15,6 +15,7 @@ MODEST_EXCESS = 0.35
 ALLOWED_EXCESS = {"none": MODEST_EXCESS, "short": (1 + MODEST_EXCESS) ** 2 - 1, "long": np.inf}
 """A model does not say how far its few most extreme people went, so it allows for the farthest."""
 MOST_OUTSIDE = 0.25
+NEAR_FLOOR = 0.3
 MANY_PEOPLE = 5
 GROUP = 10
 UPPER_PART = 0.75
@@ -61,6 +62,11 @@ def _range(item: Item) -> str:
     return f"{item.low:g} to {item.high:g}"
 
 
+def _has_open_top(item: Item) -> bool:
+    """People who stay near the floor never show where a scale ends."""
+    return not item.is_declared and item.mean - item.low < NEAR_FLOOR * (item.high - item.low)
+
+
 def _check_declared(name: str, item: Item, low: float, high: float) -> None:
     width = max(item.high - item.low, 1e-9)
     excesses = ((item.low - low) / width, (high - item.high) / width)
@@ -68,6 +74,7 @@ def _check_declared(name: str, item: Item, low: float, high: float) -> None:
         -MODEST_EXCESS <= excess <= ALLOWED_EXCESS[tail]
         for excess, tail in zip(excesses, item.tails, strict=True)
     )
+    is_near |= _has_open_top(item) and abs(excesses[0]) < NEAR_FLOOR / 4 and high > item.high
     if (low, high) != (item.low, item.high) and (item.is_declared or not is_near):
         raise DiaryError(
             f'"{name}" has the scale {low:g} to {high:g} here, but {_range(item)} in training. {WAY_OUT}'
@@ -80,7 +87,7 @@ def _check_excess(about: Description, diary: Diary, outside: Bools) -> None:
         name: [
             value
             for value in np.unique(columns[name][rows]).tolist()
-            if _is_far(item, value) or (name not in diary.scales and _is_code(item, value))
+            if name not in diary.scales and (_is_far(item, value) or _is_code(item, value))
         ]
         for (name, item), rows in zip(about.items.items(), outside.T, strict=True)
     }
@@ -94,15 +101,27 @@ def _check_excess(about: Description, diary: Diary, outside: Bools) -> None:
             f'"{name}" is {worst:g}, outside its {kind} of {_range(item)} '
             f"({np.isin(columns[name], values).sum()} such values). {WAY_OUT}"
         )
-        # Many different values are another scale, which no missing code mends.
-        if all(len(codes) <= MOST_CODES for codes in refused.values()) and not _is_shifted(
-            item, columns[name]
-        ):
+        if _has_open_top(item) and worst > item.high:
+            message += (
+                "\nIf the scale is the same, and nobody went so high in training, declare it with --scale."
+            )
+        strays = stray_codes(columns)
+        if all(_are_codes(about.items[each], refused[each], columns[each], strays[each]) for each in refused):
             # Labelled groups and the outcome no longer show their codes, which are small numbers.
             elsewhere = {*diary.covariates.to_numpy().ravel(), *range(-1, 3)}
             entries = missing_entries(refused, columns, elsewhere)
             message += f"\n{add_missing(list(map(as_text, values)), entries)}"
         raise DiaryError(message)
+
+
+def _are_codes(item: Item, values: list[float], ratings: Floats, strays: list[float]) -> bool:
+    """Otherwise they are real answers or another scale, and calling them missing would hide that."""
+    if len(values) > MOST_CODES or (values and _is_shifted(item, ratings)):
+        return False
+    return all(
+        value in strays or value < item.low or (_is_code(item, value) and not _has_open_top(item))
+        for value in values
+    )
 
 
 def _is_far(item: Item, value: float) -> bool:
