@@ -10,11 +10,11 @@ from scenarios import SCENARIOS
 from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
-from beepwise.learners.sigmoid import fit_sigmoid
-from beepwise.study.pipeline import Pipeline
-from beepwise.study.plan_file import load_plan
+from beepwise.learners.tuning.sigmoid import fit_sigmoid
+from beepwise.plans.file import load_plan
+from beepwise.plans.pipeline import Pipeline
+from beepwise.study.fold_cache import Tree
 from beepwise.study.study import Study
-from beepwise.study.tree import Tree
 
 PIPELINES = ("default", "paper-best", "baseline-mean-sd")
 COHORTS = {60: 16, 150: 8, 472: 4, 1000: 2}

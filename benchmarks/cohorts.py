@@ -3,20 +3,20 @@
 from functools import cache
 
 import numpy as np
+from beepwise.study.progress import Progress
 from sklearn.metrics import roc_auc_score
 
 import beepwise as bw
-from beepwise.measures.tables import table_named
-from beepwise.study.executor import InProcess
-from beepwise.study.pieces import PiecesInMemory
-from beepwise.study.plan_file import load_plan
-from beepwise.study.progress import Progress
+from beepwise.execution.executor import InProcess
+from beepwise.execution.store import PiecesInMemory
+from beepwise.measures.feature_sets import table_named
+from beepwise.outcomes.two_groups.cutoffs import closest_top_left
+from beepwise.outcomes.two_groups.metrics import rates
+from beepwise.plans.file import load_plan
+from beepwise.study.cross_validation import Work
+from beepwise.study.fold_cache import Tree
 from beepwise.study.runner import analyse
 from beepwise.study.study import Study
-from beepwise.study.tree import Tree
-from beepwise.study.work import Work
-from beepwise.validation.cutoffs import closest_top_left
-from beepwise.validation.metrics import rates
 
 FRESH_PEOPLE = 6000
 FRESH_SEED = 10**6

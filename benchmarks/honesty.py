@@ -12,10 +12,10 @@ from joblib import Parallel, delayed
 from measuring import row
 
 import beepwise as bw
-from beepwise.diary.simulator import Scenario, simulate_diary
-from beepwise.study.plan_file import load_plan
+from beepwise.outcomes.two_groups.metrics import METRICS
+from beepwise.plans.file import load_plan
+from beepwise.simulation.diaries import Scenario, simulate_diary
 from beepwise.study.study import Study
-from beepwise.validation.metrics import METRICS
 
 EFFECTS = {"none": 0.0, "weak": 0.6, "strong": 2.5}
 # Two ridges, the second with the first's columns and more: alike pipelines are the hard case for a difference.

@@ -6,14 +6,14 @@ Usage: learners.py [PEOPLE ...]
 import sys
 from functools import partial
 
+from beepwise.study.task import FoldTask
 from measuring import row, seconds
 from peers import PEERS
 from threadpoolctl import threadpool_limits
 
 import beepwise as bw
-from beepwise.study.plan_file import load_plan
+from beepwise.plans.file import load_plan
 from beepwise.study.study import Round, Study
-from beepwise.study.task import FoldTask
 
 TARGETS = {"svm-radial": 50, "svm-polynomial": 50, "svm-linear": 15, "forest": 10, "rfe": 10}
 TARGETS |= {"gp-radial": 3, "gp-polynomial": 3, "gp-linear": 3, "logistic-stepwise": 10}

@@ -15,7 +15,7 @@ from measuring import row
 from scipy.signal import lfilter
 
 import beepwise as bw
-from beepwise.diary.sensor_simulator import ITEMS, SENSORS, simulate_sensors
+from beepwise.simulation.sensors import ITEMS, SENSORS, simulate_sensors
 
 
 def autoregressive(rng, shape, inertia, noise=None):

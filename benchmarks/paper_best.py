@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from beepwise.study.task import FoldTask
 from fast_select import ReliefF
 from joblib import Parallel, cpu_count, delayed
 from measuring import command, row
@@ -17,9 +18,8 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import beepwise as bw
-from beepwise.study.plan_file import load_plan
+from beepwise.plans.file import load_plan
 from beepwise.study.study import Round, Study
-from beepwise.study.task import FoldTask
 
 TARGET = 50
 

@@ -22,7 +22,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from beepwise.learners import StepwiseLogistic
-from beepwise.study.catalogue import default_settings
+from beepwise.learners.catalogue import default_settings
 
 warnings.simplefilter("ignore")
 ydf.verbose(0)

@@ -22,8 +22,8 @@ from measuring import row
 from pyarrow import csv
 
 import beepwise as bw
-from beepwise.diary.columns import PAPER_ITEMS
-from beepwise.diary.formats.source import open_source
+from beepwise.reading.columns import PAPER_ITEMS
+from beepwise.reading.formats.source import open_source
 
 PAPER_ROWS, PAPER_COLUMNS = 98_480, 510
 

@@ -12,15 +12,15 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from beepwise.study.task import FoldTask
 from distributed import Client
 from measuring import command, row, seconds
 from sweep import diary_of
 from threadpoolctl import threadpool_limits
 
 import beepwise as bw
-from beepwise.study.plan_file import load_plan
+from beepwise.plans.file import load_plan
 from beepwise.study.study import Round, Study
-from beepwise.study.task import FoldTask
 
 
 def cores(scratch):

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from beepwise.diary.columns import Columns
 from beepwise.diary.diary import Diary
-from beepwise.diary.read import read_diary
-from beepwise.diary.simulator import Scenario, simulate_diary
+from beepwise.reading.columns import Columns
+from beepwise.reading.read import read_diary
+from beepwise.simulation.diaries import Scenario, simulate_diary
 
 
 def simulated(signal="both", effect=1.0, **differences):

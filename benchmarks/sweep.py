@@ -13,8 +13,8 @@ import pandas as pd
 from measuring import command, row, seconds
 
 import beepwise as bw
-from beepwise.diary.columns import PAPER_ITEMS
-from beepwise.diary.simulator import Scenario, simulate_diary
+from beepwise.reading.columns import PAPER_ITEMS
+from beepwise.simulation.diaries import Scenario, simulate_diary
 
 # People, items, days, sliders, share of cases.
 SHAPES = [

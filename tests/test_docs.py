@@ -15,8 +15,8 @@ import pytest
 import beepwise as bw
 from beepwise.cli.app import app
 from beepwise.cli.main import main
-from beepwise.diary.columns import Columns
-from beepwise.study.plan_file import load_plan
+from beepwise.plans.file import load_plan
+from beepwise.reading.columns import Columns
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}

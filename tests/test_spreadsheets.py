@@ -1,6 +1,6 @@
 import pandas as pd
 
-from beepwise.spreadsheets import write_csv
+from beepwise.output.spreadsheets import write_csv
 
 
 def test_formulas_stay_text_and_numbers_stay_numbers(tmp_path):

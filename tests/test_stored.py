@@ -9,7 +9,7 @@ import pytest
 import beepwise as bw
 from beepwise.diary.storage import load_diary
 from beepwise.model.model import FORMAT as MODEL_FORMAT
-from beepwise.study.folder import FORMAT as RESULTS_FORMAT
+from beepwise.results.folder import FORMAT as RESULTS_FORMAT
 
 STORED = Path(__file__).parent / "stored"
 

@@ -10,8 +10,8 @@ from python_calamine import CalamineWorkbook
 
 import beepwise as bw
 from beepwise.cli.main import main
-from beepwise.errors import FolderError, PlanError
-from beepwise.table_files import write_table
+from beepwise.output.table_files import write_table
+from beepwise.problems import FolderError, PlanError
 
 LONG = "acc.Right now I feel {} with other people.q0.1"
 NAMES = ["a b", "a_b", "A_B", "1st", "with", "str2", "sex=männlich", "=1+1", "不安" * 11, "end.", "??"]

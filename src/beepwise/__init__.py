@@ -12,16 +12,17 @@ if TYPE_CHECKING:
     from beepwise.api.models import predict as predict
     from beepwise.api.models import validate as validate
     from beepwise.api.monitor import monitor as monitor
+    from beepwise.api.results import Results as Results
     from beepwise.api.shorten import shorten as shorten
     from beepwise.api.studies import demo as demo
     from beepwise.api.studies import plan as plan
     from beepwise.api.studies import report as report
     from beepwise.api.studies import run as run
     from beepwise.diary.diary import Diary as Diary
-    from beepwise.errors import BeepwiseError as BeepwiseError
+    from beepwise.events import Cancelled as Cancelled
     from beepwise.model.file import load_model as load_model
     from beepwise.model.model import Model as Model
-    from beepwise.study.results import Results as Results
+    from beepwise.problems import BeepwiseError as BeepwiseError
 
 # Each name is loaded on first use, so that `beepwise --help` need not wait for the numerical libraries.
 _HOMES = {
@@ -33,8 +34,9 @@ _HOMES = {
     "model.model": ("Model",),
     "api.studies": ("demo", "plan", "report", "run"),
     "diary.diary": ("Diary",),
-    "errors": ("BeepwiseError",),
-    "study.results": ("Results",),
+    "events": ("Cancelled",),
+    "problems": ("BeepwiseError",),
+    "api.results": ("Results",),
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)
 

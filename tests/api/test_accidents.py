@@ -13,11 +13,11 @@ from sklearn.neural_network import MLPClassifier
 
 import beepwise as bw
 from beepwise.cli.main import main
-from beepwise.drafts import Drafts
-from beepwise.errors import FolderError, MachineError
+from beepwise.execution import versions
+from beepwise.output.drafts import Drafts
+from beepwise.problems import FolderError, MachineError
 from beepwise.reporting.figures.study import FIGURES
-from beepwise.study import versions
-from beepwise.study.tree import Tree
+from beepwise.study.fold_cache import Tree
 
 ITEMS = "--items down,anxious --scale 1:7"
 PLAN = 'headline = "base-mean/logistic"\nrankings = "none"\nouter_folds = 2\ninner_folds = 2\nrepeats = 1\n'
@@ -221,7 +221,7 @@ def test_a_ranking_or_a_validation_without_memory_stops(afresh, monkeypatch, cap
         raise MemoryError
 
     afresh()
-    monkeypatch.setattr("beepwise.learners.relieff.ReliefF.fit", no_memory)
+    monkeypatch.setattr("beepwise.learners.selection.relieff.ReliefF.fit", no_memory)
     with pytest.raises(MachineError, match="out of memory"):
         bw.run("esm.csv", plan=tomllib.loads(PLAN) | {"rankings": "base-mean"}, out="out", jobs=1, quiet=True)
     monkeypatch.setattr("beepwise.api.models.validate_model", no_memory)

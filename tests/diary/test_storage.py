@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from beepwise.diary.columns import Columns
-from beepwise.diary.read import read_diary
-from beepwise.diary.simulator import simulate_diary
 from beepwise.diary.storage import fingerprint, load_diary, save_diary
-from beepwise.errors import FolderError
+from beepwise.problems import FolderError
+from beepwise.reading.columns import Columns
+from beepwise.reading.read import read_diary
+from beepwise.simulation.diaries import simulate_diary
 
 
 @pytest.fixture(scope="module")

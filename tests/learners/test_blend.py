@@ -6,11 +6,11 @@ from scipy.special import expit, logit
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners import block_ridge as ridge
 from beepwise.learners.blend import Blend
-from beepwise.learners.folds import stratified_folds
-from beepwise.learners.sigmoid import fit_sigmoid
-from beepwise.learners.trees import Trees, forest_log_odds
+from beepwise.learners.linear import block_ridge as ridge
+from beepwise.learners.trees.growing import Trees, forest_log_odds
+from beepwise.learners.tuning.folds import stratified_folds
+from beepwise.learners.tuning.sigmoid import fit_sigmoid
 
 BLOCKS = [(r"\.signal", 0.03), (r"\.noise", 0.03)]
 

@@ -6,7 +6,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners.components import BoxCoxPCA
+from beepwise.learners.selection.components import BoxCoxPCA
 
 
 @pytest.mark.parametrize("keep_columns", [False, True])

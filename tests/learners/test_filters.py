@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import spearmanr
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners.filters import CorrelationFilter, NearConstantFilter
+from beepwise.learners.selection.filters import CorrelationFilter, NearConstantFilter
 
 
 def naive_filter(table, threshold):

@@ -3,8 +3,8 @@ import pytest
 from scipy.special import expit
 from sklearn.calibration import _sigmoid_calibration
 
-from beepwise.learners.folds import stratified_folds
-from beepwise.learners.sigmoid import fit_sigmoid
+from beepwise.learners.tuning.folds import stratified_folds
+from beepwise.learners.tuning.sigmoid import fit_sigmoid
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -6,10 +6,10 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners._kernels.trees import bootstrap
-from beepwise.learners.folds import stratified_folds
-from beepwise.learners.forest import RandomForest
-from beepwise.learners.trees import Growth, RankedColumns, forest_log_odds, grow
+from beepwise.learners.trees._growing import bootstrap
+from beepwise.learners.trees.forest import RandomForest
+from beepwise.learners.trees.growing import Growth, RankedColumns, forest_log_odds, grow
+from beepwise.learners.tuning.folds import stratified_folds
 
 
 def problem(kind="continuous", rows=150, columns=6, seed=0):

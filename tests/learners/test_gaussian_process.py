@@ -6,8 +6,8 @@ from sklearn.gaussian_process import GaussianProcessClassifier
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners import laplace
-from beepwise.learners.gaussian_process import LinearGP, PolynomialGP, RadialGP, averaged_log_odds
+from beepwise.learners.kernel import laplace
+from beepwise.learners.kernel.gaussian_process import LinearGP, PolynomialGP, RadialGP, averaged_log_odds
 
 MODELS = [RadialGP, PolynomialGP, LinearGP]
 KINDS = ["plain", "separable", "constant", "duplicates", "outliers", "one column", "wide"]

@@ -4,10 +4,10 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners.logistic import SEPARABLE_PENALTY, Logistic, RidgeLogistic
-from beepwise.learners.newton import independent_columns, minimise, signed_design
-from beepwise.learners.ridge_path import held_out_log_odds
-from beepwise.learners.stepwise import StepwiseLogistic, steps
+from beepwise.learners.linear.logistic import SEPARABLE_PENALTY, Logistic, RidgeLogistic
+from beepwise.learners.linear.newton import independent_columns, minimise, signed_design
+from beepwise.learners.linear.ridge_path import held_out_log_odds
+from beepwise.learners.linear.stepwise import StepwiseLogistic, steps
 
 MODELS = [Logistic, RidgeLogistic, StepwiseLogistic]
 

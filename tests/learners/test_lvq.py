@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners.lvq import LVQImportance, _draws
+from beepwise.learners.selection.lvq import LVQImportance, _draws
 
 
 def test_is_a_scikit_learn_estimator():

@@ -6,8 +6,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neural_network import MLPClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners import network
-from beepwise.learners.network import NeuralNet
+from beepwise.learners.neural import network
+from beepwise.learners.neural.network import NeuralNet
 
 
 def problem(kind="linear", rows=150, columns=4, seed=0):

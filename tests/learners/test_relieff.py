@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import chisquare
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners import relieff
-from beepwise.learners.relieff import ReliefF, shuffled_labels
+from beepwise.learners.selection import relieff
+from beepwise.learners.selection.relieff import ReliefF, shuffled_labels
 
 
 def plain_scores(values, labellings, neighbours, ramp):

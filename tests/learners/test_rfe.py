@@ -4,7 +4,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners.rfe import NO_FOLDS, RFE
+from beepwise.learners.selection.rfe import NO_FOLDS, RFE
 
 
 def planted(rows=200, columns=30, effects=(1.2,) * 5, seed=0):

@@ -5,10 +5,10 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners import svm
-from beepwise.learners.folds import stratified_folds
-from beepwise.learners.similarity import kernel_matrix
-from beepwise.learners.svm import LinearSVM, PolynomialSVM, RadialSVM
+from beepwise.learners.kernel import svm
+from beepwise.learners.kernel.similarity import kernel_matrix
+from beepwise.learners.kernel.svm import LinearSVM, PolynomialSVM, RadialSVM
+from beepwise.learners.tuning.folds import stratified_folds
 
 MODELS = [RadialSVM, PolynomialSVM, LinearSVM]
 ONE_KERNEL = {RadialSVM: {"gamma": 0.5}, PolynomialSVM: {"degree": 3, "scale": 1}, LinearSVM: {}}

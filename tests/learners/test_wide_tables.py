@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from beepwise.learners import CorrelationFilter, RidgeLogistic, filters
-from beepwise.learners.block_ridge import block_ridge
+from beepwise.learners import CorrelationFilter, RidgeLogistic
+from beepwise.learners.linear.block_ridge import block_ridge
+from beepwise.learners.selection import filters
 
 IS_CASE = np.arange(30) % 2 == 0
 

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from beepwise.diary.columns import Columns
-from beepwise.diary.read import read_diary
-from beepwise.errors import DiaryError
 from beepwise.measures.covariates import covariate_table
+from beepwise.problems import DiaryError
+from beepwise.reading.columns import Columns
+from beepwise.reading.read import read_diary
 
 
 def table_of(people, **covariates):

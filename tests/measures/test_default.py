@@ -5,11 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from beepwise.diary.columns import PAPER_ITEMS, Columns
-from beepwise.diary.read import read_diary
-from beepwise.diary.simulator import simulate_diary
 from beepwise.learners.blend import BLOCKS
 from beepwise.measures.default import default_table, learn_default
+from beepwise.reading.columns import PAPER_ITEMS, Columns
+from beepwise.reading.read import read_diary
+from beepwise.simulation.diaries import simulate_diary
 
 
 def table_of(diary):

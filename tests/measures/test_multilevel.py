@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from scipy.optimize import minimize
 
-from beepwise.diary.columns import Columns
 from beepwise.diary.diary import Diary
-from beepwise.diary.read import read_diary
 from beepwise.measures.multilevel import learn_multilevel, multilevel_table
+from beepwise.reading.columns import Columns
+from beepwise.reading.read import read_diary
 
 pytestmark = pytest.mark.filterwarnings("error")
 VARIANCES = ("person_variance", "day_variance", "beep_variance")

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from beepwise.diary.columns import Columns
-from beepwise.diary.read import read_diary
-from beepwise.errors import DiaryError, PlanError
 from beepwise.measures.quantiles import RULES, SERIES_SETS, quantile_table
+from beepwise.problems import DiaryError, PlanError
+from beepwise.reading.columns import Columns
+from beepwise.reading.read import read_diary
 
 EIGHT_TABLES = pytest.mark.parametrize(("series", "rule"), [(s, r) for s in SERIES_SETS for r in RULES])
 

@@ -5,11 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from beepwise.diary.columns import PAPER_ITEMS, Columns
-from beepwise.diary.read import read_diary
-from beepwise.diary.simulator import simulate_diary
-from beepwise.errors import PlanError
-from beepwise.measures.usual import MEASURES, POOLING, learn_usual, usual_table
+from beepwise.measures.affect_dynamics import MEASURES, POOLING, learn_usual, usual_table
+from beepwise.problems import PlanError
+from beepwise.reading.columns import PAPER_ITEMS, Columns
+from beepwise.reading.read import read_diary
+from beepwise.simulation.diaries import simulate_diary
 
 GROUPS = [sorted(PAPER_ITEMS[3:]), sorted(PAPER_ITEMS[:3])]
 

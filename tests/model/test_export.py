@@ -8,13 +8,13 @@ import pytest
 from scipy.special import logit
 
 import beepwise as bw
-from beepwise.errors import BeepwiseError, ModelError
+from beepwise.learners.catalogue import MODELS
 from beepwise.model.families import FAMILIES
-from beepwise.study.catalogue import MODELS
-from beepwise.study.pipeline import Pipeline
-from beepwise.study.plan_file import load_plan
+from beepwise.plans.file import load_plan
+from beepwise.plans.pipeline import Pipeline
+from beepwise.problems import BeepwiseError, ModelError
+from beepwise.study.fold_cache import Tree
 from beepwise.study.study import Study
-from beepwise.study.tree import Tree
 
 PIPELINES = [
     "default",

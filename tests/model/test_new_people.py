@@ -7,9 +7,9 @@ from sklearn.metrics import roc_auc_score
 
 import beepwise as bw
 from beepwise.cli.main import main
-from beepwise.diary.columns import PAPER_ITEMS
-from beepwise.diary.simulator import Scenario, simulate_diary
-from beepwise.errors import BeepwiseError
+from beepwise.problems import BeepwiseError
+from beepwise.reading.columns import PAPER_ITEMS
+from beepwise.simulation.diaries import Scenario, simulate_diary
 
 ITEMS = list(PAPER_ITEMS)
 PLAN = {"headline": "default", "pipelines": ["baseline-mean-sd"], "repeats": 5, "rankings": "none"}

@@ -5,7 +5,7 @@ import pytest
 
 import beepwise as bw
 from beepwise.cli.main import main
-from beepwise.errors import FolderError
+from beepwise.problems import FolderError
 
 TRIGGER = {"items": "down,anxious", "sensors": "sleep,steps"}
 

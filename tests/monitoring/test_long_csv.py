@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pandas as pd
 
-from beepwise.spreadsheets import write_csv, write_long_csv
+from beepwise.output.spreadsheets import write_csv, write_long_csv
 
 
 def rows(path):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import beepwise as bw
-from beepwise.errors import PlanError
+from beepwise.problems import PlanError
 from beepwise.reporting.monitoring import monitoring_text
 
 TWO_LEVELS = {"sensors": "sleep,steps", "items": "down"}

@@ -4,7 +4,7 @@ import pytest
 from monitoring import as_table, digibp_replay, replay
 
 import beepwise as bw
-from beepwise.diary.sensor_simulator import ITEMS, SENSORS, simulate_sensors
+from beepwise.simulation.sensors import ITEMS, SENSORS, simulate_sensors
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,8 @@ from matplotlib.image import imread
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
-from beepwise.measures.tables import OWN_NAMES, table_named
-from beepwise.measures.usual import MEASURES
+from beepwise.measures.affect_dynamics import MEASURES
+from beepwise.measures.feature_sets import OWN_NAMES, table_named
 from beepwise.reporting.figures.saving import save_figures
 from beepwise.reporting.figures.study import FIGURES
 from beepwise.reporting.figures.style import text_width, wrap

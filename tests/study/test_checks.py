@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from beepwise.study.task import FoldTask
 from cohorts import results
 from sklearn.metrics import roc_auc_score
 
 import beepwise as bw
-from beepwise.study.plan_file import load_plan
+from beepwise.plans.file import load_plan
 from beepwise.study.study import Round, Study
-from beepwise.study.task import FoldTask
 from beepwise.validation.shuffles import shuffled_labels
 
 RIDGE = {"headline": "baseline-mean-sd", "repeats": 2, "rankings": "none"}

@@ -11,8 +11,8 @@ from distributed import Client
 from sklearn.neural_network import MLPClassifier
 
 import beepwise as bw
-from beepwise.errors import MachineError, WorkerError
-from beepwise.study import cluster
+from beepwise.execution import cluster
+from beepwise.problems import MachineError, WorkerError
 
 PLAN = {"headline": "paper-best", "pipelines": ["default"], "repeats": 12}
 

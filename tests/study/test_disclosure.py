@@ -12,11 +12,12 @@ import pandas as pd
 import pytest
 
 import beepwise as bw
-from beepwise.diary.audit import audit
-from beepwise.errors import DiaryError, ModelError
+from beepwise.diary.audit.describe import audit
 from beepwise.plain import plain
-from beepwise.study import settings, summary
-from beepwise.study.disclosure import shared_audit, shared_median, shared_options, shared_splits
+from beepwise.problems import DiaryError, ModelError
+from beepwise.results import settings
+from beepwise.results.disclosure import shared_audit, shared_median, shared_options, shared_splits
+from beepwise.study import summarise as summary
 
 ITEMS = ["down", "anxious", "cheerful"]
 PLAN = {"headline": "default", "repeats": 1, "inner_folds": 3, "rankings": "none"}

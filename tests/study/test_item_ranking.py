@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import zscore
 
-from beepwise.study.shortening.ranking import MEASURES, PENALTY, rank_items
+from beepwise.shortening.ranking import MEASURES, PENALTY, rank_items
 
 
 @pytest.mark.parametrize("people", [20, 100])

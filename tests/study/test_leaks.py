@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import beepwise as bw
-from beepwise.study.pipeline import Pipeline
-from beepwise.study.plan_file import load_plan
+from beepwise.plans.file import load_plan
+from beepwise.plans.pipeline import Pipeline
+from beepwise.study.fold_cache import Tree
 from beepwise.study.study import Study
-from beepwise.study.tree import Tree
 
 TRAINING = np.arange(60)
 

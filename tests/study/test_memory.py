@@ -2,9 +2,9 @@ import psutil
 import pytest
 
 import beepwise as bw
-from beepwise.errors import PlanError
+from beepwise.plans.file import load_plan
+from beepwise.problems import PlanError
 from beepwise.study import memory
-from beepwise.study.plan_file import load_plan
 from beepwise.study.study import Study
 
 NO_LIMIT_IN_V1 = 2**63 - 4096

@@ -9,9 +9,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 import beepwise as bw
-from beepwise.errors import PlanError
+from beepwise.plans.file import BUILT_IN, load_plan
+from beepwise.problems import PlanError
 from beepwise.study.design_choices import by_design_choice
-from beepwise.study.plan_file import BUILT_IN, load_plan
 
 GRID = {
     "tables": ["base-v1", "acc-v2"],

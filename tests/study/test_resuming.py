@@ -10,12 +10,12 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
+from beepwise.study.task import FoldTask
 
 import beepwise as bw
-from beepwise.errors import BeepwiseError, FolderError, PlanError
+from beepwise.execution.machine import usable_jobs
+from beepwise.problems import BeepwiseError, FolderError, PlanError
 from beepwise.study import memory
-from beepwise.study.local import usable_jobs
-from beepwise.study.task import FoldTask
 
 PLAN = 'headline = "paper-best"\npipelines = ["baseline-mean-sd"]\nrankings = "none"\nrepeats = 12\n'
 TASKS = 12 * 5 * 2

@@ -4,22 +4,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from beepwise.study.task import FoldTask
 from scipy.stats import t
 
 import beepwise as bw
 from beepwise.api.studies import study_of
 from beepwise.cli.main import main
-from beepwise.diary.columns import PAPER_ITEMS
-from beepwise.diary.simulator import Scenario, simulate_diary
-from beepwise.errors import FolderError, PlanError
+from beepwise.plans.file import load_plan
+from beepwise.problems import FolderError, PlanError
+from beepwise.reading.columns import PAPER_ITEMS
 from beepwise.reporting.shortening import shortening_text
-from beepwise.study.plan_file import load_plan
-from beepwise.study.shortening.protocols import DiaryProtocol, Schedule, kept_beeps, protocols_for, shortened
-from beepwise.study.shortening.ranking import rank_items
-from beepwise.study.shortening.search import PLAN
-from beepwise.study.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
+from beepwise.shortening.protocols import DiaryProtocol, Schedule, kept_beeps, protocols_for, shortened
+from beepwise.shortening.ranking import rank_items
+from beepwise.shortening.search import PLAN
+from beepwise.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
+from beepwise.simulation.diaries import Scenario, simulate_diary
 from beepwise.study.study import Round, Study
-from beepwise.study.task import FoldTask
 
 FEW = ["cheerful", "down", "suspicious"]
 QUICK = {"repeats": 1, "jobs": 1, "quiet": True}

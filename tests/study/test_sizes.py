@@ -4,9 +4,9 @@ import pytest
 
 import beepwise as bw
 from beepwise.cli.main import main
-from beepwise.errors import PlanError
-from beepwise.study import forecast
-from beepwise.study.plan_file import load_plan
+from beepwise.plans.file import load_plan
+from beepwise.problems import PlanError
+from beepwise.study import runtime as forecast
 from beepwise.study.study import Study
 
 MANY = list(range(1, 102))

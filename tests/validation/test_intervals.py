@@ -4,11 +4,11 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss
 
-from beepwise.validation.calibration import calibration
+from beepwise.outcomes.two_groups.accumulator import Tally
+from beepwise.outcomes.two_groups.calibration import calibration
+from beepwise.outcomes.two_groups.pairs import Predicted
+from beepwise.outcomes.two_groups.usefulness import usefulness
 from beepwise.validation.intervals import Sample
-from beepwise.validation.pairs import Predicted
-from beepwise.validation.prevalence import usefulness
-from beepwise.validation.tally import Tally
 
 
 def scored(seed, people=300):

@@ -5,20 +5,19 @@ from typing import Any
 
 import pandas as pd
 
-from beepwise.diary.audit import audit
-from beepwise.diary.concerns import unvarying_people
+from beepwise.diary.audit.concerns import unvarying_people
+from beepwise.diary.audit.describe import audit
 from beepwise.diary.diary import Diary
-from beepwise.diary.options import columns_from
-from beepwise.diary.read import read_diary
-from beepwise.diary.sensor_simulator import simulate_sensors
-from beepwise.diary.simulator import Signal, simulate_diary
 from beepwise.diary.trimming import first_days
-from beepwise.errors import PlanError
+from beepwise.measures.feature_sets import table_named
 from beepwise.measures.quantiles import RULES
-from beepwise.measures.tables import table_named
-from beepwise.plain import plain
+from beepwise.output.table_files import new_table_file, write_table
+from beepwise.problems import PlanError
+from beepwise.reading.options import columns_from
+from beepwise.reading.read import read_diary
 from beepwise.reporting.audit_text import Audit
-from beepwise.table_files import new_table_file, write_table
+from beepwise.simulation.diaries import Signal, simulate_diary
+from beepwise.simulation.sensors import simulate_sensors
 
 
 def read(source: Any, **columns: Any) -> Diary:
@@ -35,10 +34,10 @@ def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = Fals
         return read_diary(source, columns_from(columns), needs_outcome=needs_outcome, **known)
     if too_late := [name for name, value in columns.items() if value is not None and name != "days"]:
         raise PlanError(
-            f"This diary is already read, so give {', '.join(too_late)} to beepwise.read instead."
+            "TODO", f"This diary is already read, so give {', '.join(too_late)} to beepwise.read instead."
         )
     if needs_outcome and source.labels is None:
-        raise PlanError("This diary has no outcome. Give outcome= and case= to beepwise.read.")
+        raise PlanError("TODO", "This diary has no outcome. Give outcome= and case= to beepwise.read.")
     return first_days(source, columns.get("days"))
 
 
@@ -46,7 +45,7 @@ def check(diary: Any, **columns: Any) -> Audit:
     """What was read and left out, how well people answered, and what could mislead. Needs no outcome."""
     diary = as_diary(diary, columns)
     identical = diary.people["person"][unvarying_people(diary)].tolist()
-    return Audit(plain(audit(diary)), diary.left_out | {"identical answers": identical}, diary.simulated)
+    return Audit(audit(diary).as_data(), diary.left_out | {"identical answers": identical}, diary.simulated)
 
 
 def aggregate(
@@ -72,7 +71,8 @@ def aggregate(
     features = measures.features(diary, measures.learned_from(diary))
     if twins := [name for name in people if name in features]:
         raise PlanError(
-            f'The covariate "{twins[0]}" has the name of a column that is added. Rename it in the file.'
+            "TODO",
+            f'The covariate "{twins[0]}" has the name of a column that is added. Rename it in the file.',
         )
     table = pd.concat([people, features], axis=1)
     if path:
@@ -102,7 +102,9 @@ def simulate(
     elif (beeps, sites, signal) == (10, 1, "both"):
         table = simulate_sensors(people, 120 if days is None else days, effect, seed)
     else:
-        raise PlanError("--sensors gives one row a day and no groups. Drop --beeps, --sites and --signal.")
+        raise PlanError(
+            "TODO", "--sensors gives one row a day and no groups. Drop --beeps, --sites and --signal."
+        )
     if path:
         write_table(table.convert_dtypes(), path)
     return table

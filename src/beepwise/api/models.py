@@ -1,15 +1,18 @@
 """The verbs that save a model and use it on new people."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from beepwise.api.publishing import opened, publish
-from beepwise.api.terminal import shown_progress
-from beepwise.api.workers import executor_for
-from beepwise.errors import FolderError, ModelError, PlanError, unknown_name
-from beepwise.files import intact, make_folder, new_file, replacing, user_path, write_json
+from beepwise.api.progress import listening
+from beepwise.api.publishing import folder_for, publish
+from beepwise.api.results import Results
+from beepwise.api.workers import scheduler_for
+from beepwise.diary.diary import Diary
+from beepwise.events import Flag, Listener, OnEvent
+from beepwise.execution.store import MemoryStore
 from beepwise.model.external import validate_model
 from beepwise.model.file import load_model, save_model
 from beepwise.model.fitting import MOST_REPEATS, check_exportable, fit_model
@@ -17,23 +20,22 @@ from beepwise.model.model import Model
 from beepwise.model.ranges import check_ranges
 from beepwise.model.reading import diary_for
 from beepwise.model.scoring import score
+from beepwise.output.files import new_file
+from beepwise.output.table_files import new_table_file, write_table
+from beepwise.plans.file import load_plan
+from beepwise.plans.pipeline import Pipeline
+from beepwise.plans.plan import Plan
+from beepwise.problems import Fix, FolderError, ModelError, bad_value
 from beepwise.reporting.model_card import model_card
 from beepwise.reporting.predictions import prediction_table
-from beepwise.spreadsheets import write_csv
+from beepwise.results.disclosure.values import without_rare_values
+from beepwise.results.lock import claimed_once, refuse_other_result, refuse_used
+from beepwise.results.rerun import stored_diary
+from beepwise.results.settings import read_settings
+from beepwise.results.summary import StudySummary
 from beepwise.study.choice import NESTED_CHOICE
-from beepwise.study.claim import claimed_once, refuse_other_result, refuse_used
-from beepwise.study.disclosure import without_rare_values
-from beepwise.study.folder import Folder
-from beepwise.study.pieces import PiecesInMemory
-from beepwise.study.pipeline import Pipeline
-from beepwise.study.plan import Plan
-from beepwise.study.plan_file import load_plan
-from beepwise.study.results import RESTORE, Results
-from beepwise.study.settings import read_settings
-from beepwise.study.stored import stored_diary
+from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.study import Study
-from beepwise.study.work import Work
-from beepwise.table_files import new_table_file, write_table
 
 
 def export(
@@ -44,51 +46,65 @@ def export(
     include_training_rows: bool = False,
     jobs: int | None = None,
     quiet: bool = False,
+    on_event: OnEvent | None = None,
+    cancel: Flag | None = None,
 ) -> Model:
-    """Fit one of a study's pipelines, by default its headline, on everyone. With `out`, also write its file."""
-    results = results if isinstance(results, Results) else opened(results)
-    with intact(results.folder.summary, RESTORE):
-        chosen = _pipeline_of(results, pipeline)
-        plan = _plan_for(chosen, results.summary["plan"])
+    """Fit one of a study's pipelines on everyone.
+
+    Args:
+        results: What `run` gave, or its folder.
+        out: A new file for the model.
+        pipeline: One of the leaderboard's. Default: the headline.
+        include_training_rows: Allow a model that must hold participants' features, such as a radial SVM.
+        jobs, quiet, on_event, cancel: As for `run`.
+
+    Example:
+        >>> bw.export(study, out="model.zip", quiet=True)
+        <Model default: 2 items, fitted on 40 people>
+    """
+    results = results if isinstance(results, Results) else Results(results)
+    if not isinstance(summary := results.record, StudySummary):
+        text = f"{results.folder.root} was not written by `run()`, so it has no pipeline to export."
+        raise FolderError("not-a-study", text)
+    chosen = _pipeline_named(pipeline or summary.headline.pipeline, results.leaderboard["pipeline"].tolist())
     check_exportable(chosen, include_training_rows=include_training_rows)
     path = None if out is None else new_file(out)
-    settings = read_settings(results.folder.settings)
-    diary = stored_diary(results.folder, settings)
-    study = Study(without_rare_values(diary), plan)
-    with shown_progress(quiet) as progress, executor_for(study, jobs, None, progress) as executor:
-        work = Work(study, PiecesInMemory(), executor, progress)
-        model = fit_model(work, diary, was_picked=chosen.name != results.headline["pipeline"])
+    diary = stored_diary(results.folder, read_settings(results.folder.settings))
+    study = Study(without_rare_values(diary), _plan_for(chosen, summary.plan))
+    with (
+        listening(quiet, on_event, cancel) as listener,
+        scheduler_for(study, MemoryStore(), listener, jobs) as scheduler,
+    ):
+        model = fit_model(
+            CrossValidator(study, scheduler), diary, was_picked=chosen.name != summary.headline.pipeline
+        )
     if path:
         save_model(model, model_card(model.description), path)
     return model
 
 
-def _plan_for(chosen: Pipeline, stored: dict[str, Any]) -> Plan:
+def _plan_for(chosen: Pipeline, original: Plan) -> Plan:
     return load_plan(
-        {key: stored[key] for key in ("days", "outer_folds", "inner_folds", "seed")},
+        original.model_dump(include={"days", "outer_folds", "inner_folds", "seed"}),
         headline=chosen.name,
         rankings="none",
-        repeats=min(max(stored["repeats"], 5), MOST_REPEATS),
+        repeats=min(max(original.repeats, 5), MOST_REPEATS),
         settings={
-            name: each for name, each in stored["settings"].items() if name in (chosen.selector, chosen.model)
+            name: each for name, each in original.settings.items() if name in (chosen.selector, chosen.model)
         },
     )
 
 
-def _pipeline_of(results: Results, name: str | None) -> Pipeline:
-    if results.summary["kind"] != "study":
-        raise FolderError(
-            f"{results.folder.root} was not written by `beepwise run`, so it has no pipeline to export."
-        )
-    names = [each for each in results.leaderboard["pipeline"] if each != NESTED_CHOICE]
-    name = name or results.headline["pipeline"]
-    if name == NESTED_CHOICE:
-        raise ModelError(
-            f"The headline is a choice among pipelines. Name one, such as --pipeline {names[0]}."
-        )
-    if name not in names and ("/" not in name or Pipeline.parse(name).name not in names):
-        raise ModelError(unknown_name("pipeline in this study called", name, names[:12]))
-    return Pipeline.parse(name)
+def _pipeline_named(name: str, leaderboard: list[str]) -> Pipeline:
+    names = [each for each in leaderboard if each != NESTED_CHOICE]
+    if name in names or ("/" in name and Pipeline.parse(name).name in names):
+        return Pipeline.parse(name)
+    text = (
+        "The headline is a choice among pipelines."
+        if name == NESTED_CHOICE
+        else f'This study has no "{name}".'
+    )
+    raise ModelError("unknown-name", text, Fix("pipeline", choices=tuple(names[:12])), value=name)
 
 
 def predict(
@@ -97,42 +113,76 @@ def predict(
     *,
     out: str | Path | None = None,
     prevalence: float | None = None,
+    on_event: OnEvent | None = None,
+    cancel: Flag | None = None,
     **columns: Any,
 ) -> pd.DataFrame:
     """One row a person: `probability`, `predicted_case`, a `note`, and the features that drove the score.
 
-    Where the file's items or covariates have other names, give them in the model's order, or as MODEL=FILE.
+    Args:
+        model: What `export` gave, or its file.
+        diary: A file, a table or a `Diary`.
+        out: A new file for the table, in the format that its name says.
+        prevalence: The share of cases among such people. Default: the training sample's.
+        on_event, cancel: As for `run`.
+        **columns: As for `read`. Other names for items or covariates go in the model's order, or as MODEL=FILE.
+
+    Example:
+        >>> bw.predict(model, new_people).columns[:4].tolist()
+        ['person', 'probability', 'predicted_case', 'note']
     """
-    model = _loaded(model, prevalence)
+    model, listener = _loaded(model, prevalence), Listener(on_event, cancel)
     path = None if out is None else new_table_file(out)
-    diary = diary_for(model.description, diary, columns, needs_outcome=False)
-    check_ranges(model.description, diary)
-    table = prediction_table(model, diary, score(model, diary), prevalence)
+    diary = _read_for(model, diary, columns, listener, needs_outcome=False)
+    with listener.stage("Scoring"):
+        table = prediction_table(model, diary, score(model, diary), prevalence)
     if path:
         write_table(table, path, private=True)
     return table
 
 
 def validate(
-    model: Model | str | Path, diary: Any, *, out: str | Path, prevalence: float | None = None, **columns: Any
+    model: Model | str | Path,
+    diary: Any,
+    *,
+    out: str | Path | None = None,
+    prevalence: float | None = None,
+    on_event: OnEvent | None = None,
+    cancel: Flag | None = None,
+    **columns: Any,
 ) -> Results:
-    """Test a frozen model, cut-off included, on another labelled study, and write a report."""
-    model, folder = _loaded(model, prevalence), Folder(user_path(out))
-    refuse_used(folder)
-    diary = diary_for(model.description, diary, columns, needs_outcome=True)
-    check_ranges(model.description, diary)
-    summary, predictions = validate_model(model, diary, prevalence)
+    """Test a frozen model, cut-off included, on another labelled study, and write a report.
+
+    Args:
+        model, diary, on_event, cancel, **columns: As for `predict`.
+        out: A new folder. Default: a private temporary one.
+        prevalence: The share of cases where the model would be used, for PPV and net benefit.
+
+    Example:
+        >>> bw.validate(model, new_people).headline["auc"] > 0.8
+        True
+    """
+    model, listener = _loaded(model, prevalence), Listener(on_event, cancel)
+    refuse_used(folder := folder_for(out))
+    diary = _read_for(model, diary, columns, listener, needs_outcome=True)
+    with listener.stage("Scoring"):
+        validation = validate_model(model, diary, prevalence)
     with claimed_once(folder):
-        make_folder(folder.draft.private, private=True)
-        with replacing(folder.draft.predictions, private=True) as draft:
-            predictions.to_parquet(draft, index=False)
-        write_csv(pd.DataFrame(summary["featured"]), folder.draft.leaderboard)
-        write_json(folder.draft.summary, summary)
+        validation.write(folder.draft)
         refuse_other_result(folder)
-        return publish(folder)
+        return publish(folder, listener)
+
+
+def _read_for(
+    model: Model, source: Any, columns: Mapping[str, Any], listener: Listener, *, needs_outcome: bool
+) -> Diary:
+    with listener.stage("Reading"):
+        diary = diary_for(model.description, source, dict(columns), needs_outcome=needs_outcome)
+        check_ranges(model.description, diary)
+    return diary
 
 
 def _loaded(model: Model | str | Path, prevalence: float | None) -> Model:
     if prevalence is not None and not 0 < prevalence < 1:
-        raise PlanError(f"--prevalence is {prevalence}. Give a share between 0 and 1, such as 0.03.")
+        raise bad_value("prevalence", prevalence, "a share between 0 and 1, such as 0.03")
     return model if isinstance(model, Model) else load_model(model)

@@ -7,9 +7,6 @@ from typing import Any
 
 from beepwise.api.diaries import as_diary
 from beepwise.diary.diary import Diary
-from beepwise.diary.options import as_list, composite_parts, declared_scales, parts_of
-from beepwise.errors import PlanError, unknown_name
-from beepwise.files import user_path
 from beepwise.model.file import load_model
 from beepwise.model.model import Model
 from beepwise.model.reading import file_names
@@ -18,6 +15,9 @@ from beepwise.monitoring.folder import check_folder, write_folder
 from beepwise.monitoring.judge import ModelJudge
 from beepwise.monitoring.result import Monitoring, monitor_days
 from beepwise.monitoring.settings import Settings
+from beepwise.output.files import user_path
+from beepwise.problems import PlanError, unknown_name
+from beepwise.reading.options import as_list, composite_parts, declared_scales, parts_of
 
 FALSE_ALARM_RATE, WINDOW, BUDGET, BURST_DAYS, REST_DAYS = 0.01, 28, 0.1, 3, 5
 # People are watched whether or not they have a diagnosis, and a sensor's day has no beep.
@@ -51,7 +51,7 @@ def monitor(
         passive, budget=budget, burst_days=burst_days, rest_days=rest_days, model=model, shifts=shifts
     )
     if limit is not None and false_alarm_rate is not None:
-        raise PlanError("--limit and --false-alarm-rate both set the limits. Keep one.")
+        raise PlanError("TODO", "--limit and --false-alarm-rate both set the limits. Keep one.")
     if model is not None and not isinstance(model, Model):
         model = load_model(model)
     if burst_days is None:
@@ -99,7 +99,9 @@ def _refuse_idle_options(sensors: list[str], **options: Any) -> None:
     given = [name for name, value in options.items() if value is not None]
     if given and not sensors:
         option = f"--{given[0].replace('_', '-')}"
-        raise PlanError(f"{option} concerns the trigger. Name its signals with --sensors, or drop {option}.")
+        raise PlanError(
+            "TODO", f"{option} concerns the trigger. Name its signals with --sensors, or drop {option}."
+        )
 
 
 def _read(source: Any, others: list[str], columns: dict[str, Any]) -> Diary:
@@ -109,13 +111,14 @@ def _read(source: Any, others: list[str], columns: dict[str, Any]) -> Diary:
     composites = composite_parts(columns.get("composite"))
     if columns.get("items") is None and not composites:
         raise PlanError(
-            "--sensors open bursts of questions. Name those with --items, such as --items down,anxious."
+            "TODO",
+            "--sensors open bursts of questions. Name those with --items, such as --items down,anxious.",
         )
     items = as_list(columns.get("items"))
     names = [name.casefold() for name in items + others]
     if twice := [name for name in others if names.count(name.casefold()) > 1]:
         raise PlanError(
-            f'"{twice[0]}" is named twice among --items, --sensors and --shifts. Give it one role.'
+            "TODO", f'"{twice[0]}" is named twice among --items, --sensors and --shifts. Give it one role.'
         )
     # A scale for all items is not meant for steps or hours of sleep.
     rated = [name for name in items if name not in composites] + parts_of(composites)
@@ -128,5 +131,7 @@ def _own_name(diary: Diary, name: str) -> str:
         name if name in diary.items else {item.casefold(): item for item in diary.items}.get(name.casefold())
     )
     if own is None:
-        raise PlanError(f"{unknown_name('signal', name, diary.items)} Give it to beepwise.read as an item.")
+        raise PlanError(
+            "TODO", f"{unknown_name('signal', name, diary.items)} Give it to beepwise.read as an item."
+        )
     return own

@@ -1,26 +1,34 @@
-"""Opening a results folder, and giving its draft a report and putting it in place."""
+"""Where results go, and giving their draft a report and putting it in place."""
 
+import atexit
+import shutil
+import tempfile
 from pathlib import Path
 
-from beepwise.files import user_path
-from beepwise.study.folder import Folder
-from beepwise.study.results import Results
+from beepwise.api.results import Results
+from beepwise.events import Listener
+from beepwise.output.files import os_errors, user_path
+from beepwise.results.folder import Folder
 
 
-def opened(path: str | Path) -> Results:
-    Folder(user_path(path)).drafts.recover()
-    return Results(path)
+def folder_for(out: str | Path | None) -> Folder:
+    """Without `out`, one that only its owner can read, and that goes when Python ends."""
+    if out is None:
+        with os_errors("Cannot make a temporary folder"):
+            out = tempfile.mkdtemp(prefix="beepwise-")
+        atexit.register(shutil.rmtree, out, ignore_errors=True)
+    return Folder(user_path(out))
 
 
-def publish(folder: Folder) -> Results:
+def publish(folder: Folder, listener: Listener) -> Results:
     """The folder is held, and its draft has a summary and a leaderboard."""
-    folder.drafts.publish(outdated=_write_report(Results(folder.draft.root)))
+    from beepwise.reporting.report import (
+        write_report,
+    )  # Matplotlib loads slowly, and `predict` has no use for it.
+
+    with listener.stage("Writing the report"):
+        summary = folder.draft.read_summary()
+        folder.drafts.publish(
+            outdated=write_report(summary, folder.draft.read_leaderboard(summary), folder.draft.root)
+        )
     return Results(folder.root)
-
-
-def _write_report(results: Results) -> list[str]:
-    # Matplotlib loads slowly, and `predict` has no use for it.
-    from beepwise.reporting.report import write_report
-    from beepwise.reporting.shortening import write_shortening_report
-
-    return (write_shortening_report if results.summary["kind"] == "shortening" else write_report)(results)

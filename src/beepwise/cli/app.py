@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 import beepwise as bw
-from beepwise.diary.columns import Columns
+from beepwise.reading.columns import Columns
 
 app = App(
     name="beepwise",

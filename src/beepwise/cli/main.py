@@ -1,7 +1,5 @@
 """The entry point: runs a command, and turns a user's mistake into a message and exit code 2."""
 
-import os
-import shlex
 import sys
 from collections.abc import Sequence
 
@@ -9,7 +7,9 @@ from cyclopts import CycloptsError
 
 from beepwise.cli import diaries, models, monitor, shorten, studies  # noqa: F401 - registers their commands
 from beepwise.cli.app import app
-from beepwise.errors import BeepwiseError, UnnamedColumns, machine_faults
+from beepwise.cli.wording import FLAGS, command
+from beepwise.faults import machine_faults
+from beepwise.problems import BeepwiseError, UnnamedColumns
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -27,16 +27,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _message(error: Exception, arguments: Sequence[str]) -> str:
+    message = FLAGS.problem(error.problem) if isinstance(error, BeepwiseError) else str(error)
     if not isinstance(error, UnnamedColumns) or not error.likely_options:
-        return str(error)
-    words = ["beepwise", *arguments]
-    for option, value in error.likely_options.items():
-        words += [f"--{option}", value]
-    if arguments[0] == "run" and not any(word.startswith("--out=") or word == "--out" for word in arguments):
-        words += ["--out", "results"]
-    command = shlex.join(words)
-    if os.name == "nt":
-        from subprocess import list2cmdline
-
-        command = list2cmdline(words)
-    return f"{error.args[0]}\n\nNothing was run. This is a likely command; check it before you use it:\n\n  {command}"
+        return message
+    options = dict(error.likely_options)
+    if arguments[0] == "run" and not any(word.partition("=")[0] == "--out" for word in arguments):
+        options["out"] = "results"
+    likely = " ".join(
+        [command(["beepwise", *arguments]), *(FLAGS.setting(*each) for each in options.items())]
+    )
+    return (
+        f"{message}\n\nNothing was run. This is a likely command; check it before you use it:\n\n  {likely}"
+    )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.audit.parts import Reading
 from beepwise.diary.compliance import Calendar, calendar_of
 
 SMALLEST_GROUP = 5
@@ -50,12 +51,7 @@ class Diary:
     """The column options that the diary was read with."""
     left_out: dict[str, list[str]] = field(default_factory=dict)
     """The ids of the people who were left out, by reason."""
-    reading: dict[str, Any] = field(default_factory=dict)
-    """What was read and left out, as JSON data that names no person and no path.
-
-    `rows` and `people` count the file's; `people_left_out` and `rows_left_out` map a reason to a count;
-    `notes` lists sentences on how the file was read; `common_where` has the values of --where that many share.
-    """
+    reading: Reading = field(default_factory=Reading)
 
     def __len__(self) -> int:
         return len(self.people)
@@ -80,6 +76,15 @@ class Diary:
         }
         with pd.option_context("display.max_colwidth", None):
             return pd.Series(facts).to_frame("Simulated diary" if self.simulated else "Diary").to_html()
+
+    @cached_property
+    def groups(self) -> dict[str, Bools]:
+        """Who is in each group that is described: "all", and then the "cases" and "controls" if there are any."""
+        groups = {"all": np.ones(len(self), dtype=bool)}
+        if self.labels:
+            is_case = self.people["is_case"].to_numpy()
+            groups |= {"cases": is_case, "controls": ~is_case}
+        return {name: among for name, among in groups.items() if among.any()}
 
     @cached_property
     def starts(self) -> Ints:

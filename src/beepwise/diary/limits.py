@@ -1,6 +1,6 @@
 """The largest input that is read or simulated. Each limit lies well above real use."""
 
-from beepwise.errors import DiaryError
+from beepwise.problems import DiaryError
 
 LIMITS = {
     "rows": 20_000_000,
@@ -16,7 +16,9 @@ LIMITS = {
 
 def check_limit(place: str, what: str, count: float, way_out: str = "Give a part of it.") -> None:
     if count > LIMITS[what]:
-        raise DiaryError(f"{place}: {round(count):,} {what}, and the limit is {LIMITS[what]:,}. {way_out}")
+        raise DiaryError(
+            "TODO", f"{place}: {round(count):,} {what}, and the limit is {LIMITS[what]:,}. {way_out}"
+        )
 
 
 def check_simulated_size(people: int, days: int, beeps: int = 1) -> None:

@@ -10,12 +10,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from beepwise.diary.audit.parts import Reading
 from beepwise.diary.diary import Diary
-from beepwise.errors import FolderError
+from beepwise.problems import FolderError
 
 FORMAT = 1
 KEY = b"beepwise"
-SETTINGS = ("beeps_per_day", "days", "min_beeps", "simulated", "options", "left_out", "reading")
+SETTINGS = ("beeps_per_day", "days", "min_beeps", "simulated", "options", "left_out")
 
 
 def save_diary(diary: Diary, path: str | Path) -> None:
@@ -26,7 +27,12 @@ def save_diary(diary: Diary, path: str | Path) -> None:
     names = places + [f"item.{item}" if item in places else item for item in diary.items]
     ratings = [pa.array(column, from_pandas=True) for column in diary.ratings.T]
     rest = _description(diary) | {name: getattr(diary, name) for name in SETTINGS}
-    rest |= {"format": FORMAT, "scales": diary.scales, "labels": diary.labels}
+    rest |= {
+        "format": FORMAT,
+        "scales": diary.scales,
+        "labels": diary.labels,
+        "reading": diary.reading.as_data(),
+    }
     rest["listed"] = None if diary.listed is None else diary.listed.ravel().tolist()
     table = pa.table([ids, diary.day, diary.beep, *ratings], names=names, metadata={KEY: json.dumps(rest)})
     pq.write_table(table, path)
@@ -39,9 +45,11 @@ def load_diary(path: str | Path) -> Diary:
             table = file.read()
         rest = json.loads((table.schema.metadata or {})[KEY])
     except (OSError, KeyError, ValueError) as error:
-        raise FolderError(f"{path} is missing or is no saved diary. Run the study again.") from error
+        raise FolderError("TODO", f"{path} is missing or is no saved diary. Run the study again.") from error
     if rest["format"] != FORMAT:
-        raise FolderError(f"{path} has format {rest['format']}, not {FORMAT}. Upgrade beepwise to read it.")
+        raise FolderError(
+            "TODO", f"{path} has format {rest['format']}, not {FORMAT}. Upgrade beepwise to read it."
+        )
     people = pd.DataFrame(dict(rest["people"]))
     covariates = {
         name: pd.Series(values, dtype=None if any(isinstance(v, str) for v in values) else float)
@@ -59,6 +67,7 @@ def load_diary(path: str | Path) -> Diary:
         listed=None if rest.get("listed") is None else np.array(rest["listed"], dtype=int).reshape(-1, 3),
         scales={item: (low, high) for item, (low, high) in rest["scales"].items()},
         labels=tuple(rest["labels"]) if rest["labels"] else None,
+        reading=Reading(**rest["reading"]),
         **{name: rest[name] for name in SETTINGS},
     )
 

@@ -1,14 +1,15 @@
 """Leaving out days and people, and counting them."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from beepwise.arrays import Bools
+from beepwise.diary.audit.parts import AFTER_DAY
 from beepwise.diary.diary import Diary
-from beepwise.diary.options import check_count
-from beepwise.errors import DiaryError
+from beepwise.problems import DiaryError, check_count
 
 
 def first_days(diary: Diary, days: int | Literal["all"] | None) -> Diary:
@@ -17,9 +18,9 @@ def first_days(diary: Diary, days: int | Literal["all"] | None) -> Diary:
     A tighter limit that was applied before stands, since its rows are gone.
     """
     if days is not None and days != "all":
-        check_count("--days", days)
+        check_count("days", days)
         days = int(min(days, diary.days) if isinstance(diary.days, int) else days)
-        diary = replace(leave_out(diary, diary.day > days, f"after day {days}"), days=days)
+        diary = replace(leave_out(diary, diary.day > days, f"{AFTER_DAY} {days}"), days=days)
     elif diary.days is None:
         diary = replace(diary, days=days)
     if diary.min_beeps is None:
@@ -33,12 +34,16 @@ def leave_out(diary: Diary, rows: Bools, reason: str) -> Diary:
     if not rows.any():
         return diary
     if rows.all():
-        raise DiaryError(f"Nobody is left after leaving out people with {reason}. Loosen that rule.")
+        raise DiaryError(
+            "nobody-left", f"Nobody is left after leaving out people with {reason}. Loosen that rule."
+        )
     kept = diary.keep_beeps(~rows)
-    reading = dict(diary.reading)
-    for key, count in [("rows_left_out", int(rows.sum())), ("people_left_out", len(diary) - len(kept))]:
-        counts = reading.get(key, {})
-        reading[key] = {**counts, reason: counts.get(reason, 0) + count} if count else counts
+    reading = diary.reading.changed(
+        rows_left_out=dict(Counter(diary.reading.rows_left_out) + Counter({reason: int(rows.sum())})),
+        people_left_out=dict(
+            Counter(diary.reading.people_left_out) + Counter({reason: len(diary) - len(kept)})
+        ),
+    )
     gone = diary.people["person"][~diary.people["person"].isin(kept.people["person"])].tolist()
     left_out = diary.left_out | ({reason: diary.left_out.get(reason, []) + gone} if gone else {})
     return replace(kept, reading=reading, left_out=left_out)

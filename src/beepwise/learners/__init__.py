@@ -1,17 +1,17 @@
 """Filters, selectors, components and classifiers, as scikit-learn estimators."""
 
 from beepwise.learners.blend import Blend
-from beepwise.learners.components import BoxCoxPCA
-from beepwise.learners.filters import CorrelationFilter, NearConstantFilter
-from beepwise.learners.forest import RandomForest
-from beepwise.learners.gaussian_process import LinearGP, PolynomialGP, RadialGP
-from beepwise.learners.logistic import Logistic, RidgeLogistic
-from beepwise.learners.lvq import LVQImportance
-from beepwise.learners.network import NeuralNet
-from beepwise.learners.relieff import ReliefF
-from beepwise.learners.rfe import RFE
-from beepwise.learners.stepwise import StepwiseLogistic
-from beepwise.learners.svm import LinearSVM, PolynomialSVM, RadialSVM
+from beepwise.learners.kernel.gaussian_process import LinearGP, PolynomialGP, RadialGP
+from beepwise.learners.kernel.svm import LinearSVM, PolynomialSVM, RadialSVM
+from beepwise.learners.linear.logistic import Logistic, RidgeLogistic
+from beepwise.learners.linear.stepwise import StepwiseLogistic
+from beepwise.learners.neural.network import NeuralNet
+from beepwise.learners.selection.components import BoxCoxPCA
+from beepwise.learners.selection.filters import CorrelationFilter, NearConstantFilter
+from beepwise.learners.selection.lvq import LVQImportance
+from beepwise.learners.selection.relieff import ReliefF
+from beepwise.learners.selection.rfe import RFE
+from beepwise.learners.trees.forest import RandomForest
 
 __all__ = [
     "RFE",

@@ -9,10 +9,17 @@ import numpy as np
 from scipy.special import logit
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.learners.block_ridge import block_ridge
-from beepwise.learners.classifier import Setting, TunedClassifier
-from beepwise.learners.inputs import count, positive_values
-from beepwise.learners.trees import Growth, RankedColumns, Trees, forest_log_odds, grow, held_out_log_odds
+from beepwise.learners.linear.block_ridge import block_ridge
+from beepwise.learners.trees.growing import (
+    Growth,
+    RankedColumns,
+    Trees,
+    forest_log_odds,
+    grow,
+    held_out_log_odds,
+)
+from beepwise.learners.tuning.classifier import Setting, TunedClassifier
+from beepwise.learners.tuning.inputs import count, positive_values
 
 BLOCKS = (
     (r"\.level", 0.02),

@@ -7,7 +7,7 @@ from scipy.special import logit
 from sklearn.base import clone
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.learners.classifier import Setting, TunedClassifier, crossed
+from beepwise.learners.tuning.classifier import Setting, TunedClassifier, crossed
 
 NEAR_CERTAIN = 1e-12
 

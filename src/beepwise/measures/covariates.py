@@ -5,9 +5,9 @@ import pandas as pd
 
 from beepwise.arrays import Floats
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
-from beepwise.diary.options import as_text
-from beepwise.diary.rows import loose_id
-from beepwise.errors import DiaryError
+from beepwise.diary.ids import loose_id
+from beepwise.problems import DiaryError
+from beepwise.words import as_text
 
 MOST_LEVELS = 20
 
@@ -22,7 +22,7 @@ def covariate_table(diary: Diary) -> pd.DataFrame:
     for name in diary.covariates.columns:
         for column, values in _as_numbers(name, diary.covariates[name]).items():
             if column in columns:
-                raise DiaryError(f'Two covariates would both give the column "{column}". Rename one.')
+                raise DiaryError("TODO", f'Two covariates would both give the column "{column}". Rename one.')
             columns[column] = values
     return pd.DataFrame(columns, index=pd.RangeIndex(len(diary)))
 
@@ -33,16 +33,17 @@ def refuse_identifiers(diary: Diary) -> None:
     for name, values in diary.covariates.items():
         if values.map(as_text).map(loose_id).equals(ids):
             raise DiaryError(
-                f'The covariate "{name}" holds the ids of the people. Take it out of --covariates.'
+                "TODO", f'The covariate "{name}" holds the ids of the people. Take it out of --covariates.'
             )
         sizes = values.value_counts()
         if pd.api.types.is_numeric_dtype(values) or len(sizes) < SMALLEST_GROUP:
             continue
         if sizes.max() < SMALLEST_GROUP or 2 * len(sizes) > sizes.sum():
             raise DiaryError(
+                "TODO",
                 f'The covariate "{name}" has {len(sizes):,} different texts among {sizes.sum():,} people, such as '
                 f'"{sizes.index[-1]}", as an id or a remark would. Group them into levels of at least '
-                f"{SMALLEST_GROUP} people, or take it out of --covariates."
+                f"{SMALLEST_GROUP} people, or take it out of --covariates.",
             )
 
 
@@ -59,8 +60,9 @@ def _as_numbers(name: str, values: pd.Series) -> dict[str, Floats]:
     levels = levels_of(values)
     if len(levels) > MOST_LEVELS:
         raise DiaryError(
+            "TODO",
             f'The covariate "{name}" has {len(levels)} different texts, such as "{levels[0]}". '
-            f"Group them into at most {MOST_LEVELS}, or take it out of --covariates."
+            f"Group them into at most {MOST_LEVELS}, or take it out of --covariates.",
         )
     shown = levels[1:] if len(levels) == 2 else levels
     return {f"{name}={level.lower()}": np.where(values.isna(), np.nan, values == level) for level in shown}

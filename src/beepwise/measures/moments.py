@@ -64,7 +64,7 @@ def moments_with_composites(
     a skipped item does not move it by its level.
     """
     # Numba is slow to import, and the tables of quantiles do without it.
-    from beepwise.measures._kernels.sums import SUMS, add_up
+    from beepwise.measures._sums import SUMS, add_up
 
     items = len(columns)
     low, high = ends or (np.empty(0), np.empty(0))

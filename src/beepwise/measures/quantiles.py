@@ -7,7 +7,7 @@ import pandas as pd
 
 from beepwise.arrays import Floats, Ints
 from beepwise.diary.diary import Diary
-from beepwise.errors import DiaryError, PlanError
+from beepwise.problems import DiaryError, PlanError
 
 SERIES_SETS = {
     "base": ("base",),
@@ -31,7 +31,7 @@ def quantile_table(diary: Diary, series: str, rule: str) -> pd.DataFrame:
     """
     for option, value, choices in [("--series", series, SERIES_SETS), ("--rule", rule, RULES)]:
         if value not in choices:
-            raise PlanError(f"{option} is {value!r}. Choose from {', '.join(choices)}.")
+            raise PlanError("TODO", f"{option} is {value!r}. Choose from {', '.join(choices)}.")
     kinds, statistics = SERIES_SETS[series], RULES[rule]
     names = _column_names(diary.items, kinds, statistics)
     table = np.empty((len(diary), len(diary.items), len(kinds), len(statistics)))
@@ -47,7 +47,9 @@ def _column_names(items: tuple[str, ...], kinds: tuple[str, ...], statistics: tu
     stems = [item if kind == "base" else f"{kind}.{item}" for item in items for kind in kinds]
     for stem, count in Counter(stems).items():
         if count > 1:
-            raise DiaryError(f'The item "{stem}" has the name of a series made from another item. Rename it.')
+            raise DiaryError(
+                "TODO", f'The item "{stem}" has the name of a series made from another item. Rename it.'
+            )
     return [f"{stem}.{statistic}" for stem in stems for statistic in statistics]
 
 

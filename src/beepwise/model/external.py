@@ -1,138 +1,154 @@
 """Testing a frozen model on another labelled study."""
 
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from beepwise.diary.audit.describe import audit
+from beepwise.diary.audit.parts import MeanAndSd, SampleAudit
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.diary.trimming import leave_out
-from beepwise.errors import DiaryError
 from beepwise.model.model import Model
 from beepwise.model.roster import digest_of, overlaps
 from beepwise.model.scoring import score
-from beepwise.study.assessment import assess
-from beepwise.study.disclosure import shared_summary, without_rare_names
-from beepwise.study.subgroups import group_scores
-from beepwise.study.summary import summary_of_sample
-from beepwise.validation.intervals import Estimate, Sample
-from beepwise.validation.metrics import roc_curve
-from beepwise.validation.pairs import Predicted, auc_within
-from beepwise.validation.prevalence import at_prevalence
-from beepwise.validation.tally import Tally
+from beepwise.outcomes.kinds import outcome_of
+from beepwise.outcomes.outcome import Outcome
+from beepwise.outcomes.two_groups.usefulness import at_prevalence
+from beepwise.problems import DiaryError
+from beepwise.records import Estimate
+from beepwise.results.disclosure.summaries import shared_summary
+from beepwise.results.disclosure.values import without_rare_names
+from beepwise.results.folder import Folder
+from beepwise.results.parts import Change, Details, Development, Performance, SampleDifference
+from beepwise.results.prediction_file import prediction_file
+from beepwise.results.summary import ValidationSummary, sample_fields
+from beepwise.study.subgroups import by_subgroup, group_scores
+from beepwise.validation.predictions import Predictions
 
 
-def validate_model(
-    model: Model, diary: Diary, prevalence: float | None
-) -> tuple[dict[str, Any], pd.DataFrame]:
-    """The summary, and each scored person's prediction."""
+@dataclass(frozen=True)
+class Validation:
+    diary: Diary
+    """Of the people who could be scored."""
+    outcome: Outcome
+    predictions: Predictions
+    summary: ValidationSummary
+
+    def write(self, draft: Folder) -> None:
+        with prediction_file(draft.predictions, self.diary, self.outcome) as write:
+            write(self.summary.headline.pipeline, 0, self.predictions)
+        draft.write(self.summary, pd.DataFrame([self.summary.headline.as_data()]))
+
+
+def validate_model(model: Model, diary: Diary, prevalence: float | None) -> Validation:
     about = model.description
     if digest_of(diary) == about.digest or overlaps(model.arrays["roster"], diary):
         raise DiaryError(
+            "training-people",
             "Some or all of these people are in the model's training data. A model flatters the people that it "
-            "was fitted on, so give a study without them."
+            "was fitted on, so give a study without them.",
         )
     scores, everyone = score(model, diary), diary.people["person"]
     for whom, reason in scores.reasons:
         diary = leave_out(diary, diary.people["person"].isin(everyone[whom]).to_numpy()[diary.person], reason)
-    diary = without_rare_names(diary)
-    is_scored = ~np.isnan(scores.probability)
-    probability, is_case = scores.probability[is_scored], np.array(diary.people["is_case"])
-    if (smaller := min(is_case.sum(), (~is_case).sum())) < SMALLEST_GROUP:
-        raise DiaryError(
-            f"Too few people: one class has {smaller} who can be scored, and {SMALLEST_GROUP} are needed."
-        )
+    diary, is_scored = without_rare_names(diary), ~np.isnan(scores.probability)
+    outcome, probability = outcome_of(diary, is_cross_validated=False), scores.probability[is_scored]
+    if (smaller := min(outcome.counts().values())) < SMALLEST_GROUP:
+        text = f"Too few people: one class has {smaller} who can be scored, and {SMALLEST_GROUP} are needed."
+        raise DiaryError("too-few-people", text, value=smaller)
 
-    sample, one_fold = (
-        Sample(is_case, diary.group_numbers("family"), inflation=1),
-        np.zeros(len(diary), dtype=int),
+    predictions = Predictions.of_one_repeat(
+        probability, np.zeros(len(diary), dtype=int), probability >= about.cutoff
     )
-    called, share = probability >= about.cutoff, float(is_case.mean())
-    tally = Tally(sample)
-    tally.add(probability, called, one_fold, repeat=0)
+    notes = {note: int(count) for whom, note in scores.notes if (count := (whom & is_scored).sum())}
+    summary = shared_summary(_summary(model, diary, outcome, predictions, prevalence, notes), diary)
+    return Validation(diary, outcome, predictions, summary)
+
+
+def _summary(
+    model: Model,
+    diary: Diary,
+    outcome: Outcome,
+    predictions: Predictions,
+    prevalence: float | None,
+    notes: dict[str, int],
+) -> ValidationSummary:
+    about, metrics = model.description, outcome.accumulator()
+    metrics.add(predictions)
+    estimates = metrics.estimates()
     # Recruitment sets each study's share of cases, so that difference is not held against the calibration.
-    predicted = Predicted(
-        at_prevalence(probability, model.case_share, share)[None], called[None], one_fold[None]
+    moved = replace(
+        predictions, scores=at_prevalence(predictions.scores, model.case_share, outcome.values.mean())
     )
-    top = {"pipeline": about.pipeline, "repeats": 1, "days": about.schedule.days, "cutoff_rule": "training"}
-    top |= tally.named_estimates()
-    found = assess(diary, sample, predicted, share, prevalence)
+    subgroups = by_subgroup(diary, outcome, moved)
     if (site := diary.group_numbers("site")) is not None:
-        top |= sample.share(auc_within(sample, predicted, site)).named("within_site_auc")
-        found["subgroups"] += [
-            {"by": "site", "group": name} | group_scores(sample, predicted, among)
-            for name, among in diary.sites_to_show().items()
-        ]
-    summary = summary_of_sample("validation", diary) | found
-    summary |= {
-        "simulated": diary.simulated or about.simulated,
-        "headline": top,
-        "featured": [top],
-        "details": {
-            about.pipeline: {"by_repeat": tally.by_repeat, "roc": roc_curve(probability, is_case, one_fold)}
-        },
-        "development": about.performance
-        | {"cases": about.cases, "controls": about.controls, "cutoff": about.cutoff},
-        "change": _change(top, about.performance),
-        "sample_differences": _sample_differences(about.training, summary["audit"]),
-        "notes": {note: int(count) for whom, note in scores.notes if (count := (whom & is_scored).sum())},
-    }
-    predictions = pd.DataFrame(
-        {
-            "pipeline": about.pipeline,
-            "repeat": 1,
-            "fold": 1,
-            "person": diary.people["person"],
-            "is_case": is_case,
-            "probability": probability,
-            "predicted_case": called,
-        }
+        estimates[f"within_site_{outcome.metric.name}"] = outcome.interval(outcome.within(moved, site))
+        sites = diary.sites_to_show().items()
+        subgroups += [group_scores(outcome, moved, among, by="site", group=name) for name, among in sites]
+    headline = Performance(
+        pipeline=about.pipeline,
+        repeats=1,
+        days=about.schedule.days,
+        cutoff_rule="training",
+        estimates=estimates,
     )
-    return shared_summary(summary, diary), predictions
+    development = Development(
+        **about.performance, cases=about.cases, controls=about.controls, cutoff=about.cutoff
+    )
+    return ValidationSummary.of(
+        **sample_fields(diary, outcome) | {"simulated": diary.simulated or about.simulated},
+        **dict(outcome.assess(moved, prevalence)),
+        subgroups=subgroups,
+        headline=headline,
+        featured=[headline],
+        details={about.pipeline: Details.of(by_repeat=metrics.by_repeat, **metrics.curves())},
+        development=development,
+        change=Change(difference=_difference(headline.main, development.main)),
+        sample_differences=list(_sample_differences(about.training, audit(diary))),
+        notes=notes,
+    )
 
 
-def _change(here: dict[str, Any], there: dict[str, Any]) -> dict[str, float]:
-    """The difference of two independent AUCs, from the margins of their intervals."""
-    value = here["auc"] - there["auc"]
-    down = np.hypot(here["auc"] - here["auc_low"], there["auc_high"] - there["auc"])
-    up = np.hypot(here["auc_high"] - here["auc"], there["auc"] - there["auc_low"])
-    return Estimate(value, value - down, value + up).named("difference")
+def _difference(here: Estimate, there: Estimate) -> Estimate:
+    """Of two independent estimates, from the margins of their intervals."""
+    value = here.value - there.value
+    down = np.hypot(here.value - here.low, there.high - there.value)
+    up = np.hypot(here.high - here.value, there.value - there.low)
+    return Estimate(value, value - down, value + up)
 
 
-def _sample_differences(training: dict[str, Any], new: dict[str, Any]) -> list[dict[str, Any]]:
+def _sample_differences(training: SampleAudit, new: SampleAudit) -> Iterator[SampleDifference]:
     """Class by class, since the mix of classes is a matter of recruitment."""
-    before, now = _moments(training), _moments(new)
-    rows = []
-    for (what, group), (mean, sd) in before.items():
-        if (what, group) in now:
-            new_mean, new_sd = now[what, group]
-            spread = ((sd**2 + new_sd**2) / 2) ** 0.5
-            row = {"measure": what, "group": group, "in_training": mean, "here": new_mean}
-            rows.append(row | {"standardised_difference": (new_mean - mean) / spread if spread > 0 else None})
-    return rows
+    now = _moments(new)
+    for (measure, group), before in _moments(training).items():
+        if here := now.get((measure, group)):
+            spread = ((before.sd**2 + here.sd**2) / 2) ** 0.5
+            yield SampleDifference(
+                measure=measure,
+                group=group,
+                in_training=before.mean,
+                here=here.mean,
+                standardised_difference=(here.mean - before.mean) / spread if spread > 0 else np.nan,
+            )
 
 
-def _moments(checked: dict[str, Any]) -> dict[tuple[str, str], tuple[float, float]]:
-    found: dict[tuple[str, str], tuple[float, float]] = {}
-    for described in checked["by_group"][1:]:
-        group = described["group"]
-        entries = {item["item"]: item["person_means"][group] for item in checked["items"] if item["answers"]}
-        for row in checked["covariates"]:
-            if "moments" in row:
-                entries[row["covariate"]] = row["moments"][group]
-            else:
-                share = row["counts"][group] / described["people"]
-                entries[f"{row['covariate']}: {row['level'].lower()}"] = {
-                    "mean": share,
-                    "sd": (share * (1 - share)) ** 0.5,
-                }
-        entries |= {
-            key.replace("_", " "): {"mean": described.get(key), "sd": 0.0}
-            for key in ("compliance", "median_days")
-        }
-        found |= {
-            (what, group): (each["mean"], each["sd"])
-            for what, each in entries.items()
-            if None not in each.values()
-        }
-    return found
+def _moments(sample: SampleAudit) -> dict[tuple[str, str], MeanAndSd]:
+    """By measure and class, where they are known."""
+    found: dict[tuple[str, str], MeanAndSd] = {}
+    for described in sample.by_group[1:]:
+        group = str(described.group)
+        found |= {(item.item, group): item.person_means[group] for item in sample.items if item.person_means}
+        for row in sample.covariates:
+            if row.moments:
+                found[row.covariate, group] = row.moments[group]
+            elif row.counts:
+                share, level = (
+                    row.counts[group] / described.people,
+                    f"{row.covariate}: {str(row.level).lower()}",
+                )
+                found[level, group] = MeanAndSd(mean=share, sd=(share * (1 - share)) ** 0.5)
+        for measure, value in [("compliance", described.compliance), ("median days", described.median_days)]:
+            found[measure, group] = MeanAndSd(mean=value or np.nan, sd=0)
+    return {key: each for key, each in found.items() if not np.isnan(each.mean + each.sd)}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from beepwise.arrays import Floats
-from beepwise.learners.gaussian_process import kernel_gp_log_odds, linear_gp_log_odds
-from beepwise.learners.network import network_log_odds
-from beepwise.learners.similarity import Kernel, kernel_sums
-from beepwise.learners.trees import Trees, forest_log_odds
+from beepwise.learners.kernel.gaussian_process import kernel_gp_log_odds, linear_gp_log_odds
+from beepwise.learners.kernel.similarity import Kernel, kernel_sums
+from beepwise.learners.neural.network import network_log_odds
+from beepwise.learners.trees.growing import Trees, forest_log_odds
 
 Setting = Mapping[str, Any]
 

@@ -9,11 +9,11 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 import numpy as np
 
 from beepwise.diary.limits import LIMITS
-from beepwise.errors import ModelError
-from beepwise.files import replacing, user_path
-from beepwise.measures.tables import table_named
+from beepwise.measures.feature_sets import table_named
 from beepwise.model.families import FAMILIES
 from beepwise.model.model import FORMAT, Description, Model
+from beepwise.output.files import replacing, user_path
+from beepwise.problems import ModelError
 
 MARK = "beepwise model"
 DAMAGE = (
@@ -49,7 +49,9 @@ def load_model(path: str | Path) -> Model:
     """Read a file that `export` wrote."""
     path = user_path(path)
     if not path.is_file():
-        raise ModelError(f"There is no file {path}. Give the model file that `beepwise export` wrote.")
+        raise ModelError(
+            "TODO", f"There is no file {path}. Give the model file that `beepwise export` wrote."
+        )
     try:
         with ZipFile(path) as file:
             model = _read(file, path)
@@ -64,20 +66,24 @@ def load_model(path: str | Path) -> Model:
         raise
     except DAMAGE as error:
         cause = str(error).partition("\n")[0]
-        raise ModelError(f"{path} is damaged or is no beepwise model ({cause}). Export it again.") from None
+        raise ModelError(
+            "TODO", f"{path} is damaged or is no beepwise model ({cause}). Export it again."
+        ) from None
     return model
 
 
 def _read(file: ZipFile, path: Path) -> Model:
     if sum(entry.file_size for entry in file.infolist()) > LIMITS["bytes when unpacked"]:
         raise ModelError(
-            f"{path} unpacks to over {LIMITS['bytes when unpacked']:,} bytes, which no model does."
+            "TODO", f"{path} unpacks to over {LIMITS['bytes when unpacked']:,} bytes, which no model does."
         )
     data = json.loads(file.read("model.json")) if "model.json" in file.namelist() else {}
     if not isinstance(data, dict) or data.get("kind") != MARK:
-        raise ModelError(f"{path} is no beepwise model. Give the file that `beepwise export` wrote.")
+        raise ModelError("TODO", f"{path} is no beepwise model. Give the file that `beepwise export` wrote.")
     if data["format"] > FORMAT:
-        raise ModelError(f"{path} has format {data['format']}, from a newer beepwise. Upgrade to use it.")
+        raise ModelError(
+            "TODO", f"{path} has format {data['format']}, from a newer beepwise. Upgrade to use it."
+        )
     arrays = {
         name.removeprefix("arrays/").removesuffix(".npy"): np.load(
             BytesIO(file.read(name)), allow_pickle=False

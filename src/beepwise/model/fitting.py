@@ -9,40 +9,41 @@ from scipy.special import expit, logit
 from sklearn.linear_model import ridge_regression
 
 from beepwise.arrays import Floats
-from beepwise.diary.audit import audit
+from beepwise.diary.audit.describe import audit
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
-from beepwise.errors import ModelError
-from beepwise.learners.inputs import standardisation
-from beepwise.learners.sigmoid import fit_sigmoid
+from beepwise.diary.subgroups import MOST_CODES
+from beepwise.execution.versions import versions
+from beepwise.learners.tuning.inputs import standardisation
+from beepwise.learners.tuning.sigmoid import fit_sigmoid
 from beepwise.measures.covariates import levels_of
+from beepwise.measures.feature_sets import table_named
 from beepwise.measures.pooled import item_scales
-from beepwise.measures.tables import table_named
 from beepwise.model.families import COMPONENT_ARRAYS, FAMILIES
 from beepwise.model.model import Covariate, Description, Item, Model, Schedule
 from beepwise.model.ranges import tail_beyond
 from beepwise.model.roster import digest_of, roster_of
+from beepwise.outcomes.two_groups.calibration import NEAR_CERTAIN
+from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.plain import plain
-from beepwise.study.assessment import stacked
-from beepwise.study.disclosure import (
+from beepwise.plans.pipeline import Pipeline
+from beepwise.problems import ModelError
+from beepwise.records import flattened
+from beepwise.results.disclosure.options import shared_options
+from beepwise.results.disclosure.summaries import shared_audit
+from beepwise.results.disclosure.values import (
     coarse_scales,
     gives_away_a_few,
     is_rare,
     item_ends,
-    shared_audit,
     shared_ends,
     shared_median,
-    shared_options,
     shared_splits,
 )
-from beepwise.study.pipeline import Pipeline
-from beepwise.study.record import Record
+from beepwise.study.cross_validation import CrossValidator
+from beepwise.study.fold_cache import FoldCache
+from beepwise.study.history import PipelineHistory
 from beepwise.study.study import Round, Study
-from beepwise.study.subgroups import MOST_CODES
-from beepwise.study.tree import Tree
-from beepwise.study.versions import versions
-from beepwise.study.work import Work
-from beepwise.validation.calibration import NEAR_CERTAIN
-from beepwise.validation.cutoffs import closest_top_left
+from beepwise.validation.predictions import Predictions
 
 MOST_REPEATS = 20
 
@@ -50,59 +51,65 @@ MOST_REPEATS = 20
 def check_exportable(pipeline: Pipeline, *, include_training_rows: bool) -> None:
     if pipeline.model not in FAMILIES:
         raise ModelError(
-            f'"{pipeline.model}" is a classifier of your own, which a file of plain arrays cannot hold.'
+            "TODO",
+            f'"{pipeline.model}" is a classifier of your own, which a file of plain arrays cannot hold.',
         )
     if pipeline.table == "site":
-        raise ModelError(f"{pipeline.name} is a check on the study, and says nothing about a new person.")
+        raise ModelError(
+            "TODO", f"{pipeline.name} is a check on the study, and says nothing about a new person."
+        )
     if FAMILIES[pipeline.model].holds_rows and not include_training_rows:
         raise ModelError(
+            "TODO",
             f"{pipeline.name} scores people by comparing them with its training people, so its file would hold "
             "those participants' rows of features and their labels. If you may pass those on, add "
-            "--include-training-rows. Otherwise export a pipeline that needs none, such as default."
+            "--include-training-rows. Otherwise export a pipeline that needs none, such as default.",
         )
 
 
-def fit_model(work: Work, diary: Diary, was_picked: bool) -> Model:
+def fit_model(validator: CrossValidator, diary: Diary, was_picked: bool) -> Model:
     """The study's one pipeline. Its calibration and cut-off come from folds that repeat all of its steps.
 
     The study is of `without_rare_values(diary)`, so that the folds get no credit for what the model must ignore.
     """
-    study, [pipeline] = work.study, work.study.plan.all_pipelines
+    study, [pipeline] = validator.study, validator.study.plan.all_pipelines
     _check_answered(diary)
-    record, repeats = Record(study.sample), []
-    for found in work.run("Validating", [Round(repeat) for repeat in range(study.plan.repeats)], [pipeline]):
-        record.add(found)
-        repeats.append(found)
-    if record.failures:
+    history, repeats = PipelineHistory(study.outcome), []
+    for trial in validator.run(
+        "Validating", [Round(repeat) for repeat in range(study.plan.repeats)], [pipeline]
+    ):
+        history.add(trial)
+        repeats.append(trial.predictions)
+    if history.failures:
         raise ModelError(
-            f"{pipeline.name} fails in some folds ({next(iter(record.failures))}). Export another."
+            "TODO", f"{pipeline.name} fails in some folds ({next(iter(history.failures))}). Export another."
         )
-    held_out = logit(stacked(repeats).probability.clip(NEAR_CERTAIN, 1 - NEAR_CERTAIN))
-    slope, intercept = np.mean([fit_sigmoid(scores, study.is_case) for scores in held_out], axis=0)
+    held_out = logit(Predictions.stacked(repeats).scores.clip(NEAR_CERTAIN, 1 - NEAR_CERTAIN))
+    slope, intercept = np.mean([fit_sigmoid(scores, study.outcome.values) for scores in held_out], axis=0)
     cutoff = closest_top_left(
-        expit(slope * held_out + intercept).ravel(), np.tile(study.is_case, len(held_out))
+        expit(slope * held_out + intercept).ravel(), np.tile(study.outcome.values, len(held_out))
     )
 
     shared = replace(study.diary, scales=coarse_scales(study.diary))
-    tree = Tree(Study(shared, study.plan), np.arange(len(diary)), study.is_case, ("everyone",))
-    branch, fitted = tree.fit(pipeline, for_cutoff=False)
+    cache = FoldCache.of_everyone(Study(shared, study.plan))
+    features, fitted = cache.fit(pipeline, for_cutoff=False)
     components = pipeline.selector if pipeline.selector in ("pca", "mixed") else None
-    inputs = tree.branch(pipeline.table, *pipeline.steps[:-1]) if components else branch
+    inputs = cache.features(pipeline.table, *pipeline.steps[:-1]) if components else features
     arrays = {f"model.{name}": getattr(fitted, f"{name}_") for name in FAMILIES[pipeline.model].arrays}
     arrays |= {
-        f"pca.{name}": getattr(branch.last_step, f"{name}_") for name in COMPONENT_ARRAYS if components
+        f"pca.{name}": getattr(features.last_step, f"{name}_") for name in COMPONENT_ARRAYS if components
     }
     arrays |= {
         "centre": fitted.centre_,
         "spread": fitted.spread_,
         "typical": [shared_median(column) for column in inputs.values.T],
-        "leanings": _leanings(inputs.values, fitted.decision_function(branch.rows(tree.training, fitted))),
+        "leanings": _leanings(inputs.values, fitted.decision_function(features.rows(cache.training, fitted))),
         "roster": roster_of(diary),
     }
     if components:
         arrays["pca.minimum"] = [shared_ends(column, column)[0] for column in inputs.values.T]
     if "model.threshold" in arrays:
-        arrays["model.threshold"] = _shared_thresholds(arrays, branch.values)
+        arrays["model.threshold"] = _shared_thresholds(arrays, features.values)
     description = {
         "versions": versions(),
         "pipeline": pipeline.name,
@@ -115,9 +122,8 @@ def fit_model(work: Work, diary: Diary, was_picked: bool) -> Model:
         "slope": slope * fitted.sigmoid_[0],
         "intercept": slope * fitted.sigmoid_[1] + intercept,
         "cutoff": cutoff,
-        "cases": study.is_case.sum(),
-        "controls": (~study.is_case).sum(),
-        "performance": record.tally.named_estimates()
+        **study.outcome.counts(),
+        "performance": flattened(history.metrics.estimates())
         | {"repeats": len(repeats), "cutoff_rule": "training", "was_picked": was_picked},
     }
     description |= _of_diary(
@@ -132,8 +138,9 @@ def _check_answered(diary: Diary) -> None:
     ends = item_ends(diary)
     if scarce := [item for item in diary.items if item not in ends]:
         raise ModelError(
+            "TODO",
             f'Fewer than {SMALLEST_GROUP} people answered "{scarce[0]}", so a model cannot ask for it. '
-            "Run the study without it."
+            "Run the study without it.",
         )
 
 
@@ -173,7 +180,7 @@ def _of_diary(diary: Diary, *, with_covariates: bool) -> dict[str, Any]:
             fewest_answers=diary.min_beeps or int(np.ceil(np.median(answers) / 4)),
         ),
         "columns": {name: value for name, value in options.items() if name != "sheet"},
-        "training": {key: training[key] for key in ("by_group", "items", "covariates")},
+        "training": training.as_data(),
     }
 
 

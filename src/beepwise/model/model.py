@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from beepwise.arrays import Floats
-from beepwise.learners.components import component_scores
+from beepwise.diary.audit.parts import SampleAudit
+from beepwise.learners.selection.components import component_scores
 from beepwise.model.families import COMPONENT_ARRAYS, FAMILIES
 
 FORMAT = 1
@@ -73,7 +74,7 @@ class Description(Plain):
     controls: int
     performance: dict[str, Any]
     digest: str
-    training: dict[str, Any]
+    training: SampleAudit
     """The training sample's audit, to compare another sample with."""
 
 

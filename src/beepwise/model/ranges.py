@@ -3,12 +3,12 @@
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
-from beepwise.diary.codes import is_long_code, stray_codes
 from beepwise.diary.diary import Diary
-from beepwise.diary.doubts import MOST_CODES, add_missing, missing_entries
-from beepwise.diary.options import as_text
-from beepwise.errors import DiaryError
 from beepwise.model.model import Description, Item, Tail
+from beepwise.problems import DiaryError
+from beepwise.reading.cells.codes import is_long_code, stray_codes
+from beepwise.reading.cells.doubts import MOST_CODES, add_missing, missing_entries
+from beepwise.words import as_text
 
 MODEST_EXCESS = 0.35
 """Of a range's width."""
@@ -44,8 +44,9 @@ def check_ranges(about: Description, diary: Diary) -> None:
     if (share := outside.sum() / np.isfinite(diary.ratings).sum()) > MOST_OUTSIDE:
         name = diary.items[outside.sum(axis=0).argmax()]
         raise DiaryError(
+            "TODO",
             f"{share:.0%} of the ratings lie outside the training range, "
-            f'such as {_range(about.items[name])} for "{name}". {WAY_OUT}'
+            f'such as {_range(about.items[name])} for "{name}". {WAY_OUT}',
         )
     _check_narrower(about, diary)
     _check_top_is_used(about, diary)
@@ -77,7 +78,8 @@ def _check_declared(name: str, item: Item, low: float, high: float) -> None:
     is_near |= _has_open_top(item) and abs(excesses[0]) < NEAR_FLOOR / 4 and high > item.high
     if (low, high) != (item.low, item.high) and (item.is_declared or not is_near):
         raise DiaryError(
-            f'"{name}" has the scale {low:g} to {high:g} here, but {_range(item)} in training. {WAY_OUT}'
+            "TODO",
+            f'"{name}" has the scale {low:g} to {high:g} here, but {_range(item)} in training. {WAY_OUT}',
         )
 
 
@@ -111,7 +113,7 @@ def _check_excess(about: Description, diary: Diary, outside: Bools) -> None:
             elsewhere = {*diary.covariates.to_numpy().ravel(), *range(-1, 3)}
             entries = missing_entries(refused, columns, elsewhere)
             message += f"\n{add_missing(list(map(as_text, values)), entries)}"
-        raise DiaryError(message)
+        raise DiaryError("TODO", message)
 
 
 def _are_codes(item: Item, values: list[float], ratings: Floats, strays: list[float]) -> bool:
@@ -168,8 +170,9 @@ def _check_narrower(about: Description, diary: Diary) -> None:
     ):
         name = diary.items[sliders[0]]
         raise DiaryError(
+            "TODO",
             f"The ratings run from {low:g} to {high:g}, "
-            f'but "{name}" ran from {_range(about.items[name])} in training. {WAY_OUT}'
+            f'but "{name}" ran from {_range(about.items[name])} in training. {WAY_OUT}',
         )
 
 
@@ -183,6 +186,7 @@ def _check_top_is_used(about: Description, diary: Diary) -> None:
     if len(diary) >= GROUP and reach and all(share < UPPER_PART for share in reach.values()):
         name = next(iter(reach))
         raise DiaryError(
+            "TODO",
             f'Nobody comes near the top of "{name}", which ran from {_range(about.items[name])} in training. '
-            f"{WAY_OUT}\nIf the scale is the same, declare it with --scale."
+            f"{WAY_OUT}\nIf the scale is the same, declare it with --scale.",
         )

@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from beepwise.diary.diary import Diary
-from beepwise.diary.formats.source import Source, open_source
-from beepwise.diary.names import has_column, quoted
-from beepwise.diary.options import (
+from beepwise.diary.trimming import first_days, leave_out
+from beepwise.model.model import Description
+from beepwise.problems import DiaryError, PlanError
+from beepwise.reading.formats.source import Source, open_source
+from beepwise.reading.names import has_column
+from beepwise.reading.options import (
     as_list,
     columns_from,
     composite_parts,
@@ -18,10 +21,8 @@ from beepwise.diary.options import (
     parts_of,
     row_conditions,
 )
-from beepwise.diary.read import read_diary
-from beepwise.diary.trimming import first_days, leave_out
-from beepwise.errors import DiaryError, PlanError
-from beepwise.model.model import Description
+from beepwise.reading.read import read_diary
+from beepwise.words import quoted
 
 # Ranges are held against the model's afterwards, which judges one person as it does a batch.
 ANY_NUMBER = (-1e300, 1e300)
@@ -41,7 +42,7 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
     given = {name: value for name, value in columns.items() if value is not None}
     if "days" in given:
         raise PlanError(
-            f"The model uses {about.schedule.days} days, as it did in training. Leave out --days."
+            "TODO", f"The model uses {about.schedule.days} days, as it did in training. Leave out --days."
         )
     items = file_names("items", list(about.items), given.pop("items", None))
     covariates = file_names("covariates", list(about.covariates), given.pop("covariates", None))
@@ -63,12 +64,14 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
         known["may_be_daily"] = about.schedule.beeps_per_day == 1 and options.get("beeps_per_day", 1) == 1
         source = read_diary(file, columns_from(options), needs_outcome=needs_outcome, outcome=None, **known)
     elif given:
-        raise PlanError(f"This diary is already read, so give {', '.join(given)} to beepwise.read instead.")
+        raise PlanError(
+            "TODO", f"This diary is already read, so give {', '.join(given)} to beepwise.read instead."
+        )
     elif needs_outcome and source.labels is None:
-        raise PlanError("This diary has no outcome. Give outcome= and case= to beepwise.read.")
+        raise PlanError("TODO", "This diary has no outcome. Give outcome= and case= to beepwise.read.")
     if needs_outcome and source.labels and source.labels[0].casefold() == about.labels[1].casefold():
         raise DiaryError(
-            f'"{source.labels[0]}" marks the cases here, but the model\'s controls. Check --case.'
+            "TODO", f'"{source.labels[0]}" marks the cases here, but the model\'s controls. Check --case.'
         )
     return first_days(_renamed(about, source, items, covariates), about.schedule.days)
 
@@ -95,8 +98,9 @@ def file_names(option: str, wanted: list[str], given: Any) -> list[str]:
     if len(entries) == len(wanted) and in_place and not any(ours for ours, _ in pairs):
         return entries
     raise PlanError(
+        "TODO",
         f"--{option} does not match the model's {len(wanted)}: {quoted(wanted, 40) or 'none'}.\n"
-        "Give the file's names for all of them in that order, or rename some as MODEL=FILE."
+        "Give the file's names for all of them in that order, or rename some as MODEL=FILE.",
     )
 
 
@@ -172,7 +176,9 @@ def _scales(
 def _renamed(about: Description, diary: Diary, items: list[str], covariates: list[str]) -> Diary:
     own = {name.casefold(): name for name in [*diary.items, *diary.covariates.columns]}
     if lacking := [name for name in items + covariates if name.casefold() not in own]:
-        raise DiaryError(f"The diary lacks {quoted(lacking)}, which the model needs. Read it with those too.")
+        raise DiaryError(
+            "TODO", f"The diary lacks {quoted(lacking)}, which the model needs. Read it with those too."
+        )
     items, covariates = ([own[name.casefold()] for name in names] for names in (items, covariates))
     scales = {
         ours: diary.scales.get(theirs, ANY_NUMBER) for ours, theirs in zip(about.items, items, strict=True)

@@ -8,13 +8,12 @@ from scipy.special import expit
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
-from beepwise.diary.names import quoted
-from beepwise.diary.options import as_text
-from beepwise.errors import DiaryError
-from beepwise.measures.tables import table_named
+from beepwise.measures.feature_sets import table_named
 from beepwise.model.model import Covariate, Description, Model
 from beepwise.model.ranges import MOST_OUTSIDE, outside_training_range
-from beepwise.study.disclosure import other_among
+from beepwise.problems import DiaryError
+from beepwise.results.disclosure.values import other_among
+from beepwise.words import as_text, quoted
 
 UNLIKE_SCHEDULE = 1.3
 UNUSUAL, FAR_OUT = 3, 6
@@ -121,8 +120,9 @@ def _check_rare(name: str, values: pd.Series, unlisted: Bools, trained: Covariat
     if len(sizes) and sizes.max() >= max(SMALLEST_GROUP, MOST_OUTSIDE * len(values)):
         listed = quoted([as_text(each) for each in trained.levels or trained.codes or []])
         raise DiaryError(
+            "TODO",
             f'"{name}" is "{as_text(sizes.idxmax())}" for {sizes.max():,} of {len(values):,} people, but that was '
-            f"rare or absent in training. Code it as the model does ({listed}), or leave those cells empty."
+            f"rare or absent in training. Code it as the model does ({listed}), or leave those cells empty.",
         )
 
 

@@ -10,8 +10,8 @@ import pandas as pd
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.diary import Diary
 from beepwise.diary.trimming import leave_out
-from beepwise.errors import DiaryError
 from beepwise.monitoring.routine import Routine
+from beepwise.problems import DiaryError
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +78,9 @@ def _from_first_signal(diary: Diary, signals: list[int]) -> Diary:
     if (wrong := ~np.isnan(marks) & (marks != 0) & (marks != 1)).any():
         beep = int(wrong.argmax())
         raise DiaryError(
+            "TODO",
             f'"{diary.items[column]}" is {marks[beep]:g} for person {diary.people["person"][diary.person[beep]]} '
-            f"on day {diary.day[beep]}. Give --shifts a column with 1 during a shift and 0 otherwise."
+            f"on day {diary.day[beep]}. Give --shifts a column with 1 during a shift and 0 otherwise.",
         )
     has_data = ~np.isnan(diary.ratings[:, signals]).all(axis=1)
     first = np.minimum.reduceat(np.where(has_data, diary.day, diary.day.max() + 1), diary.starts[:-1])

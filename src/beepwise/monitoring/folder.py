@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from beepwise.drafts import Drafts
-from beepwise.errors import FolderError
-from beepwise.files import UNFINISHED, make_folder, os_errors, refuse_occupied, replacing, user_path
 from beepwise.monitoring.result import TABLES, Monitoring
-from beepwise.spreadsheets import write_long_csv
+from beepwise.output.drafts import Drafts
+from beepwise.output.files import UNFINISHED, make_folder, os_errors, refuse_occupied, replacing, user_path
+from beepwise.output.spreadsheets import write_long_csv
+from beepwise.problems import FolderError
 
 MARKER = "CONFIDENTIAL.txt"
 NOTICE = "beepwise monitor wrote this folder, and may replace it.\nIt shows single people: do not share it.\n"
@@ -21,12 +21,14 @@ def check_folder(folder: Path, source: object) -> None:
     marker = folder / MARKER
     with os_errors(f"Cannot read {folder}"):
         if folder.exists() and not folder.is_dir():
-            raise FolderError(f"{folder} is a file. Choose a new or empty folder for --out.")
+            raise FolderError("TODO", f"{folder} is a file. Choose a new or empty folder for --out.")
         is_ours = marker.is_file() and marker.read_bytes() == NOTICE.encode()
     names = [MARKER + UNFINISHED, *([MARKER, WORKSPACE, *OUTPUTS] if is_ours else [])]
     refuse_occupied(folder, *(folder / name for name in names))
     if isinstance(source, str | os.PathLike) and user_path(source).resolve().parent == folder.resolve():
-        raise FolderError(f"{source} lies in {folder}, which would be replaced. Choose another --out.")
+        raise FolderError(
+            "TODO", f"{source} lies in {folder}, which would be replaced. Choose another --out."
+        )
 
 
 def write_folder(folder: Path, monitoring: Monitoring, page: str) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.monitoring._kernels.rolling import rolling_moments
+from beepwise.monitoring._rolling import rolling_moments
 from beepwise.monitoring.daily import Daily
 
 

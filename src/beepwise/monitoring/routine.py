@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri, xlogy
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.monitoring._kernels import routine as kernels
+from beepwise.monitoring import _routine as kernels
 
 BLOCK = kernels.BLOCK
 UNKNOWN, NOT_CONFIRMED = kernels.UNKNOWN, kernels.NOT_CONFIRMED

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from beepwise.diary.names import quoted
 from beepwise.reporting.terminal import bullets
+from beepwise.words import quoted
 
 DAYS_SHOWN = 28
 

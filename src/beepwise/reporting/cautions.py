@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from beepwise.reporting.findings import separates
-from beepwise.reporting.words import Summary, counted, interval, listed, pipeline_label
+from beepwise.reporting.words import Summary, interval, pipeline_label
+from beepwise.words import counted, listed
 
 WIDE_INTERVAL = 0.2
 SMALL_CLASS = 50

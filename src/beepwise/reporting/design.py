@@ -1,6 +1,7 @@
 """The pipeline and the validation that a study really ran, in words."""
 
-from beepwise.reporting.words import Summary, counted, listed
+from beepwise.reporting.words import Summary
+from beepwise.words import counted, listed
 
 SERIES_SETS = {
     "base": "ratings",

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from beepwise.reporting.words import Summary, interval, listed, pipeline_label
+from beepwise.reporting.words import Summary, interval, pipeline_label
+from beepwise.words import listed
 
 
 @dataclass(frozen=True)

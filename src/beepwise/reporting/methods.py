@@ -1,7 +1,8 @@
 """A methods paragraph from a study's settings, with its references."""
 
 from beepwise.reporting.design import pipeline_steps, validation
-from beepwise.reporting.words import Summary, counted, listed, pipeline_label
+from beepwise.reporting.words import Summary, pipeline_label
+from beepwise.words import counted, listed
 
 REFERENCES = {
     "Stamate et al., 2019": "Stamate D, Katrinecz A, Stahl D, Verhagen SJW, Delespaul PAEG, van Os J, Guloksuz S "

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from beepwise.diary.rows import ONE_PERSON
 from beepwise.monitoring.result import Monitoring
+from beepwise.reading.rows import ONE_PERSON
 from beepwise.reporting.figures.charts import HEIGHT, WIDTH, person_chart
 from beepwise.reporting.page import render
-from beepwise.reporting.words import counted, listed
+from beepwise.words import counted, listed
 
 MOST_CHARTS = 100
 MOST_VALUES = 100_000
@@ -138,9 +138,9 @@ def _cautions(monitoring: Monitoring) -> list[str]:
         for reason, ids in monitoring.daily.diary.left_out.items()
     ]
     reading = monitoring.daily.diary.reading
-    if unplaced := reading["rows_left_out"].get("no day or beep"):
+    if unplaced := reading.rows_left_out.get("no day or beep"):
         cautions.append(f"{counted(unplaced, 'row')} with values went unused, having no day or time.")
-    if ONE_PERSON in reading["notes"]:
+    if ONE_PERSON in reading.notes:
         cautions.append(f"{ONE_PERSON} If it holds several people, add --person.")
     if settings.limit is not None:
         cautions.append(

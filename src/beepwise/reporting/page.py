@@ -9,11 +9,12 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from beepwise.files import make_folder, write_text
+from beepwise.output.files import make_folder, write_text
+from beepwise.output.spreadsheets import write_csv
 from beepwise.reporting.cells import shown
 from beepwise.reporting.figures.saving import save_figures
-from beepwise.reporting.words import counted, feature_label, interval, listed, pipeline_label
-from beepwise.spreadsheets import write_csv
+from beepwise.reporting.words import feature_label, interval, pipeline_label
+from beepwise.words import counted, listed
 
 
 def write_page(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 
@@ -10,15 +11,14 @@ from beepwise.reporting.findings import Finding, sample_sentence
 from beepwise.reporting.methods import data_sentences, references, software
 from beepwise.reporting.page import write_page
 from beepwise.reporting.terminal import findings_text
-from beepwise.reporting.words import Summary, counted, interval, listed
-from beepwise.study.results import Results
+from beepwise.reporting.words import Summary, interval
+from beepwise.words import counted, listed
 
 STEADY_SHARE = 0.6
 """An item that fewer of the training folds chose could as well have been another."""
 
 
-def write_shortening_report(results: Results) -> list[str]:
-    summary = results.summary
+def write_shortening_report(summary: Summary, folder: Path) -> list[str]:
     figures = {"auc-by-answers": partial(all_burdens, summary)} | {
         f"auc-by-{burden.replace('_', '-')}": partial(one_burden, summary, burden) for burden in BURDENS
     }
@@ -30,7 +30,7 @@ def write_shortening_report(results: Results) -> list[str]:
     }
     paragraph = _methods(summary)
     return write_page(
-        results.folder.root,
+        folder,
         "shortening.html",
         figures,
         {name: pd.DataFrame(rows) for name, rows in tables.items()},

@@ -59,11 +59,3 @@ def interval(row: Mapping[str, Any], key: str, *, signed: bool = False, first: b
         return ""
     value, low, high = (f"{row[key + end]:{'+.3f' if signed else '.2f'}}" for end in ("", "_low", "_high"))
     return f"{value} ({'95% interval ' * first}{low} to {high})"
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from beepwise.study.plan import Plan
-from beepwise.study.study import Round
-from beepwise.study.task import Fit
-from beepwise.study.work import Predictions, Work
+from beepwise.plans.plan import Plan
+from beepwise.study.cross_validation import CrossValidator, Trial
+from beepwise.study.fold_task import Fit
+from beepwise.study.study import Round, Study
 
 NESTED_CHOICE = "nested-choice"
 
@@ -14,33 +14,34 @@ def headline_name(plan: Plan) -> str:
     return NESTED_CHOICE if plan.chooses else plan.all_pipelines[0].name
 
 
-def headline_predictions(work: Work, label: str, rounds: Sequence[Round]) -> Iterator[Predictions]:
-    plan = work.study.plan
+def headline_trials(validator: CrossValidator, stage: str, rounds: Sequence[Round]) -> Iterator[Trial]:
+    plan = validator.study.plan
     if not plan.chooses:
-        return work.run(label, rounds, plan.all_pipelines[:1])
-    inner = [each for round in rounds for each in _inner_rounds(work, round)]
-    work.complete(label, work.tasks([*rounds, *inner], plan.candidates))
-    return (_chosen(work, round) for round in rounds)
+        return validator.run(stage, rounds, plan.all_pipelines[:1])
+    inner = [each for round in rounds for each in _inner_rounds(validator.study, round)]
+    validator.scheduler.complete(stage, validator.tasks([*rounds, *inner], plan.candidates))
+    return (_chosen(validator, round) for round in rounds)
 
 
-def _inner_rounds(work: Work, round: Round) -> list[Round]:
-    return [round._replace(within=fold) for fold in range(work.study.split(round).folds.max() + 1)]
+def _inner_rounds(study: Study, round: Round) -> list[Round]:
+    return [round._replace(within=fold) for fold in study.split(round).fold_numbers]
 
 
-def _winner(work: Work, inner: Round) -> str | None:
+def _winner(validator: CrossValidator, inner: Round) -> str | None:
     """The pipeline that does best among an outer fold's training people; of equals, the plan's first."""
-    pipelines = work.study.plan.candidates
-    aucs = {each.pipeline: each.auc() for each in work.predictions(inner, pipelines) if each.is_whole}
-    return max((each.name for each in pipelines if each.name in aucs), key=aucs.__getitem__, default=None)
+    pipelines = validator.study.plan.candidates
+    scores = validator.scores(inner, pipelines)
+    return max((each.name for each in pipelines if each.name in scores), key=scores.__getitem__, default=None)
 
 
-def _chosen(work: Work, round: Round) -> Predictions:
+def _chosen(validator: CrossValidator, round: Round) -> Trial:
     """Each fold's people, as predicted by the pipeline that was chosen without them."""
-    winners = [_winner(work, inner) for inner in _inner_rounds(work, round)]
-    everything = work.predictions(round, work.study.plan.candidates)
-    found = {each.pipeline: each.fits for each in everything if each.pipeline in winners}
+    study = validator.study
+    winners = [_winner(validator, inner) for inner in _inner_rounds(study, round)]
+    trials = validator.trials(round, study.plan.candidates)
+    found = {trial.pipeline: trial.fits for trial in trials if trial.pipeline in winners}
     fits = [
         found[name][fold] | Fit(setting=name) if name else Fit(failure="every pipeline failed")
         for fold, name in enumerate(winners)
     ]
-    return Predictions.gather(NESTED_CHOICE, work.study, round, fits)
+    return Trial.of_fits(NESTED_CHOICE, study, round, fits)

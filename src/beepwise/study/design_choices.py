@@ -1,15 +1,15 @@
 """How the AUC varies with each choice in a pipeline's design."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
+
+from beepwise.results.parts import DesignChoice
 
 CHOICES = ("series", "rule", "filter", "selector", "model")
 TOP = 20
 
 
-def by_design_choice(leaderboard: pd.DataFrame, score: str) -> list[dict[str, Any]]:
+def by_design_choice(leaderboard: pd.DataFrame, score: str) -> list[DesignChoice]:
     """One row for each option of each choice that varies.
 
     A grid need not be balanced (the paper runs `mixed` with forests alone), so `adjusted_auc` holds the
@@ -30,16 +30,16 @@ def by_design_choice(leaderboard: pd.DataFrame, score: str) -> list[dict[str, An
         for option in sorted(rows[choice].unique()):
             among = rows[choice] == option
             found.append(
-                {
-                    "choice": choice,
-                    "option": option,
-                    "pipelines": int(among.sum()),
-                    "mean_auc": auc[among].mean(),
-                    "adjusted_auc": adjusted[among].mean(),
-                    "lower_quartile": auc[among].quantile(0.25),
-                    "upper_quartile": auc[among].quantile(0.75),
-                    "best_auc": auc[among].max(),
-                    "in_top_20": int(is_top[among].sum()),
-                }
+                DesignChoice(
+                    choice=choice,
+                    option=option,
+                    pipelines=int(among.sum()),
+                    mean_auc=auc[among].mean(),
+                    adjusted_auc=adjusted[among].mean(),
+                    lower_quartile=auc[among].quantile(0.25),
+                    upper_quartile=auc[among].quantile(0.75),
+                    best_auc=auc[among].max(),
+                    in_top_20=int(is_top[among].sum()),
+                )
             )
     return found

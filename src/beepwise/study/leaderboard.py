@@ -1,44 +1,46 @@
 """One row for each pipeline of a study."""
 
-from typing import Any
-
 import pandas as pd
 
+from beepwise.plans.pipeline import Pipeline
+from beepwise.records import UNKNOWN, flattened
+from beepwise.results.parts import SiteChecks
 from beepwise.study.choice import headline_name
-from beepwise.study.pipeline import Pipeline
-from beepwise.study.plan import Plan
-from beepwise.study.record import Record
-from beepwise.validation.intervals import UNKNOWN
-from beepwise.validation.metrics import METRICS
-
-FIRST_COLUMNS = ["pipeline", "repeats", "days", "cutoff_rule", "auc", "auc_low", "auc_high", *METRICS[1:]]
+from beepwise.study.history import PipelineHistory
+from beepwise.study.study import Study
 
 
-def leaderboard(plan: Plan, records: dict[str, Record], sites: dict[str, Any] | None) -> pd.DataFrame:
+def leaderboard(
+    study: Study, histories: dict[str, PipelineHistory], sites: SiteChecks | None
+) -> pd.DataFrame:
     """Best first, with the pipelines that only ran in the screen below all others."""
+    plan, headline = study.plan, headline_name(study.plan)
+    metric, *other_metrics = (each.name for each in study.outcome.metrics)
     designs = {each.name: _design(each) for grid in plan.grid for each in grid.pipelines()}
-    headline = headline_name(plan)
-    left_out = sites["left_out"] if sites else {}
-    rows = [
-        {
-            "pipeline": name,
-            "repeats": record.tally.repeats,
-            "days": plan.days,
-            "cutoff_rule": plan.cutoff_rule,
-        }
-        | record.scores()
-        | (UNKNOWN if name == headline else record.tally.lead_over(records[headline].tally)).named(
-            "auc_minus_headline"
+    rows = []
+    for name, history in histories.items():
+        lead = UNKNOWN if name == headline else history.metrics.lead_over(histories[headline].metrics)
+        comparisons = {f"{metric}_minus_headline": lead}
+        if sites and name in sites.left_out:
+            comparisons[f"left_out_site_{metric}"] = sites.left_out[name].main
+        rows.append(
+            {
+                "pipeline": name,
+                "repeats": len(history.metrics.repeats),
+                "days": plan.days,
+                "cutoff_rule": plan.cutoff_rule,
+                **history.cells(),
+                **flattened(comparisons),
+                **designs.get(name, {}),
+                "screened_out": name != headline and history.rounds < plan.repeats,
+                "note": "headline" if name == headline else "",
+            }
         )
-        | {f"left_out_site_{key}": value for key, value in left_out.get(name, {}).items()}
-        | designs.get(name, {})
-        | {"screened_out": name != headline and record.rounds < plan.repeats}
-        for name, record in records.items()
-    ]
-    board = pd.DataFrame(rows).sort_values(["screened_out", "auc", "pipeline"], ascending=[True, False, True])
-    board = board[[*FIRST_COLUMNS, *board.columns.drop(FIRST_COLUMNS)]].reset_index(drop=True)
-    board["note"] = ""
-    board.loc[board["pipeline"] == headline, "note"] = "headline"
+    board = pd.DataFrame(rows).sort_values(
+        ["screened_out", metric, "pipeline"], ascending=[True, False, True]
+    )
+    first = ["pipeline", "repeats", "days", "cutoff_rule", *UNKNOWN.named(metric), *other_metrics]
+    board = board[[*first, *board.columns.drop([*first, "note"]), "note"]].reset_index(drop=True)
     if len(board) > 1 and board["repeats"].iloc[0]:
         if board["pipeline"].iloc[0] == headline:
             board.loc[0, "note"] = "headline: fixed in advance, so not optimistic"
@@ -47,7 +49,7 @@ def leaderboard(plan: Plan, records: dict[str, Record], sites: dict[str, Any] | 
     return board
 
 
-def _design(pipeline: Pipeline) -> dict[str, Any]:
+def _design(pipeline: Pipeline) -> dict[str, str]:
     series, _, rule = pipeline.table.partition("-")
     steps = {"filter": pipeline.filter or "none", "selector": pipeline.selector or "none"}
     return {"series": series, "rule": rule or "none", **steps, "model": pipeline.model}

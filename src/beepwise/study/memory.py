@@ -1,15 +1,9 @@
 """Whether a plan fits in memory, judged before it starts."""
 
-import os
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path, PurePosixPath
-
-import psutil
-
-from beepwise.errors import PlanError
-from beepwise.study.catalogue import LEARNERS, default_settings
-from beepwise.study.plan import Plan
+from beepwise.execution.machine import machine_memory
+from beepwise.learners.catalogue import LEARNERS, default_settings
+from beepwise.plans.plan import Plan
+from beepwise.problems import PlanError
 from beepwise.study.rankings import METHODS
 from beepwise.study.study import Study
 
@@ -27,43 +21,6 @@ PER_PERSON = {"relieff": 12_000}
 # Bytes for each training person and each tree or resample.
 PER_PERSON_AND = {"trees": 40, "resamples": 40}
 COPIES_OF_DIARY = 8
-OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
-
-
-def machine_memory() -> float:
-    """The bytes that this process and its workers may use."""
-    return float(min(psutil.virtual_memory().total, *_group_limits(), _slurm_limit()))
-
-
-def _group_limits() -> Iterator[int]:
-    """The limits of this process's control group and of those around it, in cgroup v1 and v2."""
-    for line in _text_of(OWN_GROUPS).splitlines():
-        _, controllers, name = line.split(":", 2)
-        if not controllers:
-            root, file = GROUPS, "memory.max"
-        elif "memory" in controllers.split(","):
-            root, file = GROUPS / controllers, "memory.limit_in_bytes"
-        else:
-            continue
-        group = PurePosixPath(name.lstrip("/"))
-        texts = (_text_of(root / each / file) for each in (group, *group.parents))
-        yield from (int(text) for text in texts if text.isdecimal())
-
-
-def _text_of(path: Path) -> str:
-    """Empty where the system has no such file, or hides it."""
-    with suppress(OSError):
-        return path.read_text(errors="replace").strip()
-    return ""
-
-
-def _slurm_limit() -> float:
-    """Slurm may enforce its limit without a control group. It counts in MiB, and 0 is the whole node."""
-    per_node, per_core, cores = (
-        int(text) if (text := os.environ.get(name, "")).isdecimal() else 0
-        for name in ("SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_CPUS_ON_NODE")
-    )
-    return 2**20 * (per_node or per_core * max(cores, 1)) or float("inf")
 
 
 def worker_bytes(study: Study, people: int) -> float:
@@ -90,10 +47,11 @@ def check_fits(study: Study, available: float, place: str) -> None:
     while people and worker_bytes(study, people) > available:
         people = int(people * 0.97)
     raise PlanError(
+        "too-little-memory",
         f"This plan needs about {needed / 1e9:.1f} GB for {len(study.diary):,} people, and {place} has "
         f"{available / 1e9:.1f} GB. It would fit with about {round(people, -1):,} people. So may a plan with "
         f'fewer trees, or with rankings = "none" and without {", ".join(PER_PAIR)}, whose memory grows with '
-        "people squared; `beepwise plan` prints one to edit."
+        "people squared; `plan()` prints one to edit.",
     )
 
 

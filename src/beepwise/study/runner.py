@@ -1,85 +1,141 @@
-"""A study from start to finish."""
+"""A study from start to finish: cross-validate, check, and sum up."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any
+from itertools import combinations
 
+import numpy as np
 import pandas as pd
 
-from beepwise.files import write_json
-from beepwise.spreadsheets import write_csv
-from beepwise.study import checks, forecast
-from beepwise.study.assessment import assess, stacked
-from beepwise.study.choice import headline_name, headline_predictions
-from beepwise.study.executor import Executor
-from beepwise.study.folder import Folder
+from beepwise.execution.scheduler import Scheduler
+from beepwise.plain import plain
+from beepwise.plans.pipeline import Pipeline
+from beepwise.results.disclosure.summaries import shared_summary
+from beepwise.results.folder import Folder
+from beepwise.results.parts import Difference, Failure, FoldSizes, Performance
+from beepwise.results.prediction_file import prediction_file
+from beepwise.results.summary import StudySummary, sample_fields
+from beepwise.study.checks import dynamics_test, permutation_test
+from beepwise.study.choice import headline_name, headline_trials
+from beepwise.study.cross_validation import CrossValidator, Trial
+from beepwise.study.design_choices import by_design_choice
+from beepwise.study.fold_cache import FoldCache
+from beepwise.study.history import PipelineHistory
 from beepwise.study.leaderboard import leaderboard
-from beepwise.study.pieces import PiecesOnDisk
-from beepwise.study.pipeline import Pipeline
-from beepwise.study.prediction_file import prediction_file
-from beepwise.study.progress import Progress, duration
 from beepwise.study.rankings import ranking_tasks, side_by_side
-from beepwise.study.record import Record
+from beepwise.study.runtime import announce_runtime
+from beepwise.study.sites import site_checks
 from beepwise.study.study import Round, Study
-from beepwise.study.summary import summarise
-from beepwise.study.work import Predictions, Work
+from beepwise.study.subgroups import by_subgroup
+from beepwise.validation.predictions import Predictions
+
+MOST_COMPARED = 10
+BEST_FEATURED = 3
 
 
-def run_study(study: Study, folder: Folder, executor: Executor, progress: Progress) -> None:
-    """Do what is not saved in the folder yet, and write the results to its draft."""
-    if progress.is_shown and forecast.is_long(study):
-        progress.say(forecast.announcement(study))
-        seconds = forecast.expected_seconds(study, executor.workers)
-        progress.say(
-            f"Expected time for the whole plan: about {duration(seconds)}, {executor.workers} at a time."
+def run_study(study: Study, scheduler: Scheduler, draft: Folder) -> None:
+    """Do what is not saved yet, and write the results to the draft of a folder."""
+    announce_runtime(study, scheduler)
+    with prediction_file(draft.predictions, study.diary, study.outcome) as write:
+        summary, board = analyse(
+            CrossValidator(study, scheduler),
+            lambda trial: write(trial.pipeline, trial.round.repeat, trial.predictions),
         )
-    with prediction_file(folder.draft.predictions, study) as keep:
-        board, summary = analyse(Work(study, PiecesOnDisk(folder.pieces), executor, progress), keep)
-    write_csv(board, folder.draft.leaderboard)
-    write_json(folder.draft.summary, summary)
+    draft.write(summary, board)
 
 
-def analyse(work: Work, keep: Callable[[Predictions], None]) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Do all that the plan asks for. Gives the leaderboard and the summary."""
-    study, plan, headline = work.study, work.study.plan, headline_name(work.study.plan)
-    records: dict[str, Record] = defaultdict(lambda: Record(study.sample))
+def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[StudySummary, pd.DataFrame]:
+    """Do all that the plan asks for. Gives the summary and the leaderboard."""
+    study = validator.study
+    diary, plan, outcome, headline = study.diary, study.plan, study.outcome, headline_name(study.plan)
+    histories: dict[str, PipelineHistory] = defaultdict(lambda: PipelineHistory(outcome))
     repeats = []
-    for predictions in _cross_validate(work):
-        records[predictions.pipeline].add(predictions)
-        keep(predictions)
-        if predictions.pipeline == headline and predictions.is_whole:
-            repeats.append(predictions)
+    for trial in _cross_validate(validator):
+        histories[trial.pipeline].add(trial)
+        keep(trial)
+        if trial.pipeline == headline and trial.is_whole:
+            repeats.append(trial)
 
-    found: dict[str, Any] = {}
-    if rankings := {task.method: work.pieces.load(task) for task in ranking_tasks(study)}:
-        found["rankings"] = side_by_side(study, rankings)
-    if plan.dynamics:
-        found["dynamics"] = checks.dynamics_test(work, records)
+    failures = [
+        Failure(pipeline=name, reason=reason, fits=count)
+        for name, history in histories.items()
+        for reason, count in history.failures.items()
+    ]
+    dynamics = dynamics_test(validator, histories) if plan.dynamics else None
+    assessment, subgroups, sites = {}, None, None
     if repeats:
-        predicted = stacked(repeats)
-        found |= assess(study.diary, study.sample, predicted, float(study.is_case.mean()), plan.prevalence)
+        predictions = Predictions.stacked([trial.predictions for trial in repeats])
+        assessment = dict(outcome.assess(predictions, plan.prevalence))
+        subgroups = by_subgroup(diary, outcome, predictions)
         if study.site is not None:
-            found["sites"] = checks.site_checks(work, headline, predicted, records[headline].tally.auc())
-        if plan.permutations:
-            found["permutation_test"] = checks.permutation_test(work, repeats[0].auc())
-    board = leaderboard(plan, records, found.get("sites"))
-    return board, summarise(study, records, board, found)
+            sites, at_sites = site_checks(validator, predictions, histories[headline].metrics.statistic())
+            failures += at_sites
+
+    board = leaderboard(study, histories, sites)
+    compared = list(dict.fromkeys([headline, *(each.name for each in plan.named[:MOST_COMPARED])]))
+    featured = list(dict.fromkeys([*compared, *board["pipeline"].head(BEST_FEATURED)]))
+    rows = {
+        row["pipeline"]: Performance.model_validate(plain(row))
+        for row in board[board["pipeline"].isin(featured)].to_dict("records")
+    }
+    summary = StudySummary.of(
+        **sample_fields(diary, outcome),
+        headline=rows[headline].with_estimates(sites.estimates if sites else {}),
+        featured=list(rows.values()),
+        plan=plan.changed(settings=plan.full_settings(), classifiers={}),
+        pipelines=len(plan.all_pipelines),
+        candidates=len(plan.candidates),
+        recipes={each.name: each.recipe for each in plan.all_pipelines if each.name in featured},
+        folds=_fold_sizes(study),
+        details={name: histories[name].details() for name in featured if histories[name].metrics.repeats},
+        failures=failures,
+        differences=[
+            Difference(
+                pipeline=one,
+                against=other,
+                difference=histories[one].metrics.lead_over(histories[other].metrics),
+            )
+            for one, other in combinations(compared, 2)
+        ],
+        design_choices=by_design_choice(
+            board, ("first_repeat_" if plan.screens else "") + outcome.metric.name
+        ),
+        rankings=side_by_side(study, validator.scheduler.store),
+        dynamics=dynamics,
+        **assessment,
+        subgroups=subgroups,
+        sites=sites,
+        permutation_test=permutation_test(validator, repeats[0].score())
+        if repeats and plan.permutations
+        else None,
+    )
+    return shared_summary(summary, diary), board
 
 
-def _cross_validate(work: Work) -> Iterator[Predictions]:
-    plan = work.study.plan
+def _cross_validate(validator: CrossValidator) -> Iterator[Trial]:
+    plan = validator.study.plan
     rounds = [Round(repeat) for repeat in range(plan.repeats)]
     of_all, of_finalists = rounds[: plan.choice_repeats], rounds[plan.choice_repeats :]
-    label = "Screening" if plan.screens else "Cross-validating"
-    yield from work.run(label, of_all, plan.all_pipelines, also=ranking_tasks(work.study))
+    stage = "Screening" if plan.screens else "Cross-validating"
+    yield from validator.run(stage, of_all, plan.all_pipelines, also=ranking_tasks(validator.study))
     if of_finalists:
-        yield from work.run("Repeating the best", of_finalists, _finalists(work))
+        yield from validator.run("Repeating the best", of_finalists, _finalists(validator))
     if plan.chooses:
-        yield from headline_predictions(work, "Choosing within folds", of_all)
+        yield from headline_trials(validator, "Choosing within folds", of_all)
 
 
-def _finalists(work: Work) -> list[Pipeline]:
-    plan = work.study.plan
-    aucs = {p.pipeline: p.auc() for p in work.predictions(Round(0), plan.all_pipelines) if p.is_whole}
-    best = sorted(aucs, key=lambda name: (-aucs[name], name))[: plan.finalists]
+def _finalists(validator: CrossValidator) -> list[Pipeline]:
+    plan = validator.study.plan
+    scores = validator.scores(Round(0), plan.all_pipelines)
+    best = sorted(scores, key=lambda name: (-scores[name], name))[: plan.finalists]
     return [each for each in plan.all_pipelines if each.name in best or each in plan.named]
+
+
+def _fold_sizes(study: Study) -> FoldSizes:
+    folds = [FoldCache.without_fold(study, Round(0), fold) for fold in range(study.plan.outer_folds)]
+    return FoldSizes(
+        fewest_inner=min(int(cache.inner_folds.max()) + 1 for cache, _ in folds),
+        smallest_half=min(
+            int(np.bincount(study.outcome.strata[held_out]).min()) // 2 for _, held_out in folds
+        ),
+    )

@@ -1,23 +1,21 @@
 """A study: a diary and a plan, and the tables, folds and seeds that follow from them."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from beepwise.arrays import Bools, Ints
+from beepwise.arrays import Ints
 from beepwise.diary.diary import Diary
-from beepwise.errors import DiaryError
-from beepwise.learners.folds import stratified_folds
-from beepwise.measures.tables import table_named
-from beepwise.study.plan import Plan
-from beepwise.validation.intervals import Sample
+from beepwise.learners.tuning.folds import stratified_folds
+from beepwise.measures.feature_sets import table_named
+from beepwise.outcomes.kinds import outcome_of
+from beepwise.outcomes.outcome import Outcome
+from beepwise.plans.plan import Plan
 from beepwise.validation.shuffles import shuffled_labels
-
-SMALLEST_CLASS = 10
 
 
 class Round(NamedTuple):
@@ -34,20 +32,24 @@ class Round(NamedTuple):
     """Whether each person's answered beeps are in a random order. Folds and seeds stay as they are."""
 
     @property
-    def classifies(self) -> bool:
-        """Whether the round needs cut-offs as well as probabilities."""
+    def needs_calls(self) -> bool:
+        """Whether the round needs cut-offs as well as scores."""
         return self.within is None and not self.permutation and not self.shuffled
 
     @property
     def place(self) -> tuple[object, ...]:
         """What the round's seeds derive from."""
-        return self[:4]
+        return self.repeat, self.within, self.by_site, self.permutation
 
 
 class Split(NamedTuple):
-    is_case: Bools
+    outcome: Outcome
     folds: Ints
     """Each person's fold, or -1 for those who take no part."""
+
+    @property
+    def fold_numbers(self) -> range:
+        return range(self.folds.max() + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,33 +62,21 @@ class Study:
     _last_split: dict[Round, Split] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
-        assert self.diary.labels is not None
-        needed = max(SMALLEST_CLASS, 2 * self.plan.outer_folds)
-        unit = "people" if self.family is None else "families"
-        for label, members in zip(self.diary.labels, (self.is_case, ~self.is_case), strict=True):
-            if (count := self.sample.units(members)) < needed:
-                raise DiaryError(
-                    f'Too few {unit}: "{label}" has {count} with answers, and a study with '
-                    f"{self.plan.outer_folds} folds needs at least {needed} in each class."
-                )
+        self.outcome.check_size(self.plan.outer_folds)
 
     @cached_property
-    def is_case(self) -> Bools:
-        return np.array(self.diary.people["is_case"], dtype=bool)
+    def outcome(self) -> Outcome:
+        return outcome_of(self.diary)
 
-    @cached_property
+    @property
     def family(self) -> Ints | None:
-        return self.diary.group_numbers("family")
+        return self.outcome.sample.family
 
     @cached_property
     def site(self) -> Ints | None:
         """None unless there are several sites."""
         site = self.diary.group_numbers("site")
         return site if site is not None and site.any() else None
-
-    @cached_property
-    def sample(self) -> Sample:
-        return Sample(self.is_case, self.family)
 
     def seed(self, *place: object) -> int:
         """A seed for one place in the study. It never depends on the worker or on the rest of the plan."""
@@ -96,10 +86,10 @@ class Study:
     def generator(self, *place: object) -> np.random.Generator:
         return np.random.default_rng(self.seed(*place))
 
-    def divide(self, rows: Ints, is_case: Bools, count: int, *place: object) -> Ints:
+    def divide(self, rows: Ints, outcome: Outcome, count: int, *place: object) -> Ints:
         """Stratified folds for these rows, with relatives together."""
         family = None if self.family is None else self.family[rows]
-        return stratified_folds(is_case[rows], count, self.generator(*place), family)
+        return stratified_folds(outcome.strata[rows], count, self.generator(*place), family)
 
     def split(self, round: Round) -> Split:
         # Every pipeline and fold of a round asks in turn, and dividing families is slow.
@@ -110,17 +100,18 @@ class Study:
         return found
 
     def _draw(self, round: Round) -> Split:
-        count, is_case = self.plan.outer_folds, self.is_case
+        count, outcome = self.plan.outer_folds, self.outcome
         if round.within is not None:
-            is_case, outer = self._draw(round._replace(within=None))
+            outcome, outer = self._draw(round._replace(within=None))
             training, folds = self.training(outer, round.within), np.full(len(outer), -1)
-            folds[training] = self.divide(training, is_case, count, *round.place, "choice")
-            return Split(is_case, folds)
+            folds[training] = self.divide(training, outcome, count, *round.place, "choice")
+            return Split(outcome, folds)
         if round.permutation:
-            is_case = shuffled_labels(is_case, self.generator(*round.place, "labels"), self.site, self.family)
+            rng = self.generator(*round.place, "labels")
+            outcome = replace(outcome, values=shuffled_labels(outcome.values, rng, self.site, self.family))
         if round.by_site and self.site is not None:
-            return Split(is_case, self.site)
-        return Split(is_case, self.divide(np.arange(len(is_case)), is_case, count, *round.place, "outer"))
+            return Split(outcome, self.site)
+        return Split(outcome, self.divide(np.arange(len(self.diary)), outcome, count, *round.place, "outer"))
 
     def training(self, folds: Ints, fold: int) -> Ints:
         """Who trains for a fold. A left-out site's relatives at other sites do not."""

@@ -1,1 +1,1 @@
-"""Cut-offs, metrics and intervals, from plain arrays. No files and no printing."""
+"""Predictions, intervals and shuffles, for any kind of outcome. No files and no printing."""

@@ -19,7 +19,8 @@ from beepwise.reporting.figures.style import (
     Look,
     wrap,
 )
-from beepwise.reporting.words import Summary, counted
+from beepwise.reporting.words import Summary
+from beepwise.words import counted
 
 PADDING, ARROW = 5.0, 10.0
 STEP_LEFT, STEP_RIGHT = LEFT + 7, RIGHT - 22

@@ -23,7 +23,8 @@ from beepwise.reporting.figures.style import (
     widest,
     wrap,
 )
-from beepwise.reporting.words import Summary, counted, pipeline_label
+from beepwise.reporting.words import Summary, pipeline_label
+from beepwise.words import counted
 
 LABEL_WIDTH = 88
 CHANCE = 0.5

@@ -21,7 +21,8 @@ from beepwise.reporting.figures.style import (
     number,
     widest,
 )
-from beepwise.reporting.words import Summary, counted, pipeline_label
+from beepwise.reporting.words import Summary, pipeline_label
+from beepwise.words import counted
 
 METRICS = {
     "auc": "AUC",

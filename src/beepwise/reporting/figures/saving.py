@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from beepwise.files import make_folder, replacing, write_text
+from beepwise.output.files import make_folder, replacing, write_text
 from beepwise.reporting.figures.style import LEADING, MARGIN, MUTED, SMALL, font
 
 DPI = 300

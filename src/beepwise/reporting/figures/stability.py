@@ -19,7 +19,8 @@ from beepwise.reporting.figures.style import (
     widest,
     wrap,
 )
-from beepwise.reporting.words import SERIES, STATISTICS, Summary, counted, feature_label, pipeline_label
+from beepwise.reporting.words import SERIES, STATISTICS, Summary, feature_label, pipeline_label
+from beepwise.words import counted
 
 SELECTORS = {"relieff", "rfe", "lvq"}
 MOST_MEASURES = 20

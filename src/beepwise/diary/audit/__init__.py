@@ -1,0 +1,1 @@
+"""What a diary holds, and what in it could mislead."""

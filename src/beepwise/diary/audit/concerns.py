@@ -1,0 +1,139 @@
+"""What in a diary could mislead a model or its reader."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from beepwise.arrays import Bools, Floats
+from beepwise.diary.audit.parts import Audit, Concern
+from beepwise.diary.diary import SMALLEST_GROUP, Diary
+from beepwise.diary.ids import loose_id
+from beepwise.words import quoted
+
+STUCK_AT_FLOOR = 0.8
+GIVEAWAY_AUC = 0.95
+UNEVEN_COMPLIANCE = 0.1
+UNEVEN_DAYS = 1.15
+MANY = 0.1
+ENOUGH_ANSWERS = 5
+
+KindAndText = tuple[str, str]
+
+
+def concerns(diary: Diary, audit: Audit) -> list[Concern]:
+    found = [*_giveaways(diary), *_schedule(audit), *_answers(diary, audit)]
+    return [Concern(kind=kind, text=text) for kind, text in found]
+
+
+def unvarying_people(diary: Diary) -> Bools:
+    """Who gave the same answers at every beep."""
+    lowest, highest = (extreme.reduceat(diary.ratings, diary.starts[:-1]) for extreme in (np.fmin, np.fmax))
+    return np.asarray(~(highest > lowest).any(axis=1) & (np.diff(diary.starts) >= ENOUGH_ANSWERS))
+
+
+def _answers(diary: Diary, audit: Audit) -> Iterator[KindAndText]:
+    empty = [item.item for item in audit.items if not item.answers]
+    if empty := empty + [name for name in diary.covariates.columns if diary.covariates[name].isna().all()]:
+        yield "empty", f"There is no value at all in {quoted(empty)}."
+    if stuck := [item.item for item in audit.items if (item.at_floor or 0) >= STUCK_AT_FLOOR]:
+        share = f"{STUCK_AT_FLOOR:.0%} or more of the answers"
+        yield (
+            "floor",
+            f"Stuck at the floor: {share} to {quoted(stuck)} are the lowest value, which leaves little to measure.",
+        )
+    if count := int(unvarying_people(diary).sum()):
+        yield "identical", f"{count} of {len(diary)} people gave identical answers at every beep."
+    diaries = Counter(
+        rows.tobytes() for rows in np.split(diary.ratings, diary.starts[1:-1]) if _is_telling(rows)
+    )
+    if count := sum(times for times in diaries.values() if times > 1):
+        yield (
+            "copies",
+            f"{count} people have exactly the same diary as someone else. A person entered twice inflates accuracy.",
+        )
+    if count := sum(times for times in Counter(map(loose_id, diary.people["person"])).values() if times > 1):
+        yield (
+            "ids",
+            f"{count} ids differ only in leading zeros or a final .0. They are read as different people.",
+        )
+
+
+def _is_telling(ratings: Floats) -> bool:
+    """Whether a diary varies too much to match another by chance."""
+    return int((np.abs(np.diff(ratings[:50], axis=0)) > 0).sum()) >= 20
+
+
+def _schedule(audit: Audit) -> Iterator[KindAndText]:
+    everyone, *classes = audit.by_group
+    for what, rows in [("group", classes), ("site", audit.by_site)]:
+        days = {row.group or row.site: row.median_days for row in rows if row.median_days}
+        if days and max(days.values()) > UNEVEN_DAYS * min(days.values()):
+            ends = " and ".join(
+                f"{days[name]:g} days for {name}"
+                for name in (min(days, key=days.__getitem__), max(days, key=days.__getitem__))
+            )
+            yield (
+                "length",
+                f"Diary length differs by {what}: typically {ends}. Extremes grow with length, so consider `days`.",
+            )
+    rates = [row.compliance for row in classes if row.compliance is not None]
+    if len(rates) == 2 and abs(rates[0] - rates[1]) >= UNEVEN_COMPLIANCE:
+        yield "compliance", f"Cases answered {rates[0]:.0%} of their beeps and controls {rates[1]:.0%}."
+    if hidden := audit.by_site and everyone.people - sum(row.people for row in audit.by_site):
+        yield (
+            "small sites",
+            f"{hidden} people are at sites of under {SMALLEST_GROUP}, which count but are not listed.",
+        )
+    if (everyone.without_triple or 0) > MANY * everyone.people:
+        yield (
+            "triples",
+            (
+                f"{everyone.without_triple} of {everyone.people} people have no three consecutive beeps and "
+                f"{everyone.without_pair} have no two, so little can be said of their dynamics."
+            ),
+        )
+    if (everyone.under_a_third or 0) > MANY * everyone.people:
+        yield (
+            "few answers",
+            f"{everyone.under_a_third} people answered under a third of their beeps. See `min_beeps`.",
+        )
+
+
+def _giveaways(diary: Diary) -> Iterator[KindAndText]:
+    if not diary.labels:
+        return
+    is_case = diary.people["is_case"].to_numpy()
+    if min(is_case.sum(), (~is_case).sum()) < SMALLEST_GROUP:
+        return
+    predictors = {f'The covariate "{name}"': diary.covariates[name] for name in diary.covariates.columns}
+    for item, ratings in zip(diary.items, diary.ratings.T, strict=True):
+        predictors[f'The mean of "{item}"'] = pd.Series(diary.person_means(ratings))
+    if "site" in diary.people:
+        predictors["The site"] = diary.people["site"]
+    predictors["The number of answers"] = pd.Series(np.diff(diary.starts))
+    for name, values in predictors.items():
+        if (auc := _auc_alone(values, is_case)) >= GIVEAWAY_AUC:
+            yield (
+                "giveaway",
+                f"{name} gives the label away (AUC {auc:.2f} alone). Was it part of the diagnosis or recruitment?",
+            )
+        elif _auc_alone(values.isna().astype(float), is_case) >= 0.8:
+            yield "giveaway", f"{name} is missing mostly in one group, and that gives the label away."
+    if _auc_alone(pd.Series(np.arange(len(diary))), is_case) >= GIVEAWAY_AUC:
+        yield "id order", "The ids give the label away: they run in blocks by group. No model sees the ids."
+
+
+def _auc_alone(values: pd.Series, is_case: Bools) -> float:
+    """In whichever direction is higher. A text counts as its share of cases, unless few people share each."""
+    if not pd.api.types.is_numeric_dtype(values):
+        if 3 * values.nunique() > len(values):
+            return 0.5
+        values = pd.Series(is_case).groupby(values).transform("mean")
+    is_case, ranks = is_case[values.notna()], values.dropna().rank().to_numpy()
+    cases, controls = is_case.sum(), (~is_case).sum()
+    if min(cases, controls) < SMALLEST_GROUP:
+        return 0.5
+    auc = float((ranks[is_case].mean() - (cases + 1) / 2) / controls)
+    return max(auc, 1 - auc)

@@ -1,0 +1,92 @@
+"""What an audit holds. Groups are "all" and, where there is an outcome, "cases" and "controls"."""
+
+from beepwise.records import Number, Record
+
+# Reasons for leaving out rows that a report points out. They are stored, so their words are part of the format.
+AFTER_DAY, UNPLACED, DUPLICATE = "after day", "no day or beep", "a duplicate"
+
+
+class Reading(Record):
+    """What was read and left out. It names no person and no path."""
+
+    rows: int = 0
+    people: int = 0
+    """Like `rows`, counts the file's."""
+    people_left_out: dict[str, int] = {}
+    rows_left_out: dict[str, int] = {}
+    """Like `people_left_out`, maps a reason to a count."""
+    notes: list[str] = []
+    common_where: dict[str, list[str]] | None = None
+    """The values of `where` that enough people have for them to be shared."""
+
+
+class Compliance(Record):
+    """Of a group or a site. Only the people are counted where they are few."""
+
+    group: str | None = None
+    site: str | None = None
+    people: int
+    cases: int | None = None
+    compliance: float | None = None
+    median_days: float | None = None
+    median_answers: float | None = None
+    pairs: int | None = None
+    triples: int | None = None
+    without_pair: int | None = None
+    without_triple: int | None = None
+    under_a_third: int | None = None
+
+
+class MeanAndSd(Record):
+    mean: Number
+    sd: Number
+
+
+class ItemAudit(Record):
+    """Its range and histogram are None if nobody answered it, or if they are withheld."""
+
+    item: str
+    answers: int
+    low: float | None = None
+    high: float | None = None
+    is_declared: bool | None = None
+    at_floor: float | None = None
+    velocities: int | None = None
+    edges: list[float] | None = None
+    shares: dict[str, list[float]] | None = None
+    """Of each group's answers, in each bin."""
+    person_means: dict[str, MeanAndSd] | None = None
+
+
+class CovariateAudit(Record):
+    """A number's `moments` in each group, or the `counts` of one `level`."""
+
+    covariate: str
+    moments: dict[str, MeanAndSd] | None = None
+    level: str | None = None
+    counts: dict[str, int] | None = None
+
+
+class Concern(Record):
+    kind: str
+    text: str
+
+
+class SampleAudit(Record):
+    """The part of an audit that a model keeps, to compare another sample with."""
+
+    by_group: list[Compliance]
+    """Everyone comes first."""
+    items: list[ItemAudit]
+    covariates: list[CovariateAudit]
+
+
+class Audit(SampleAudit):
+    people: int
+    answered_beeps: int
+    beeps_per_day: int
+    reading: Reading
+    by_site: list[Compliance]
+    by_day: dict[str, list[Number]]
+    """Each group's share of beeps answered on day 1, 2 and so on."""
+    concerns: list[Concern]

@@ -1,1 +1,0 @@
-"""Numba loops over plain arrays. Each module has exactly one importer."""

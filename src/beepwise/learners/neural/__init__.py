@@ -1,0 +1,1 @@
+"""A neural network with one hidden layer."""

@@ -1,0 +1,1 @@
+"""Filters, selectors and principal components."""

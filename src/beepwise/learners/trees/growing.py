@@ -1,0 +1,151 @@
+"""Forests as plain arrays: growing them, predicting from them, and their columns' importance."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners.trees import _growing as kernel
+
+
+class Trees(NamedTuple):
+    """The nodes of all trees, end to end. Each array but `roots` has one entry a node.
+
+    Attributes:
+        column: The column that the node splits on; -1 for a leaf.
+        threshold: Values up to this go left.
+        children: The left child, which the right one follows; -1 for a leaf.
+        value: The share of cases among the bootstrap draws in the node, inner nodes included.
+        roots: Each tree's first node.
+    """
+
+    column: Ints
+    threshold: Floats
+    children: Ints
+    value: Floats
+    roots: Ints
+
+
+class RankedColumns(NamedTuple):
+    """Columns as ranks among their distinct values: `levels[column, codes[column, row]]` is the value.
+
+    Splits use only the order of the codes and the values of rows in the node, so rows that are coded but
+    held out have no influence on a tree.
+    """
+
+    codes: Ints
+    levels: Floats
+    distinct: Ints
+
+    @classmethod
+    def of(cls, X: Floats) -> Self:
+        if len(X) > kernel.MAX_ROWS:
+            raise ValueError(f"A forest takes at most {kernel.MAX_ROWS:,} rows, not {len(X):,}.")
+        order = np.argsort(X.T, axis=1)
+        rising = np.take_along_axis(X.T, order, axis=1)
+        ranks = np.zeros(order.shape, dtype=np.uint16 if len(X) <= 2**16 else np.uint32)
+        ranks[:, 1:] = np.cumsum(rising[:, 1:] != rising[:, :-1], axis=1)
+        distinct = ranks[:, -1].astype(np.int64) + 1
+        codes, levels = np.empty_like(ranks), np.zeros((len(ranks), distinct.max()))
+        np.put_along_axis(codes, order, ranks, axis=1)
+        np.put_along_axis(levels, ranks, rising, axis=1)
+        return cls(codes, levels, distinct)
+
+    def only(self, columns: Ints) -> Self:
+        return type(self)(self.codes[columns], self.levels[columns], self.distinct[columns])
+
+
+class Growth(NamedTuple):
+    """All that determines a forest, besides its data."""
+
+    trees: int
+    columns_per_split: int
+    min_leaf: int
+    seed: int
+
+
+def grow(table: RankedColumns, is_case: Bools, training: Bools, growth: Growth) -> Trees:
+    """The forest of the `training` rows."""
+    trees, count, _ = _grow(table, is_case, training, np.zeros_like(training), growth)
+    return Trees._make([*(array[:count].copy() for array in trees[:-1]), trees.roots])
+
+
+def held_out_log_odds(table: RankedColumns, is_case: Bools, held_out: Bools, growth: Growth) -> Floats:
+    """Exactly what the forest of the other rows gives the `held_out` ones, without growing all of it."""
+    sums = _grow(table, is_case, ~held_out, held_out, growth)[2]
+    return _log_odds(sums[held_out], growth.trees)
+
+
+def forest_log_odds(trees: Trees, X: Floats) -> Floats:
+    """Each row's log-odds of being a case, from the mean over trees of its leaf's share of cases."""
+    values = np.ascontiguousarray(X, dtype=np.float64)
+    if values.ndim != 2 or not np.isfinite(values).all():
+        raise ValueError("A forest predicts from a table of finite numbers, rows by columns.")
+    return _log_odds(kernel.share_sums(values, _checked(trees, values.shape[1])), len(trees.roots))
+
+
+def permutation_importance(trees: Trees, X: Floats, is_case: Bools, seed: int) -> Floats:
+    """Each column's mean loss of out-of-bag accuracy over its standard error, averaged over both classes.
+
+    `X`, `is_case` and `seed` are the training rows and the seed that `trees` were grown from.
+    """
+    losses = kernel.permutation_losses(np.ascontiguousarray(X), is_case, _checked(trees, X.shape[1]), seed)
+    error = losses.std(axis=0) / np.sqrt(len(losses))
+    return np.asarray((losses.mean(axis=0) / np.where(error > 1e-12, error, 1)).mean(axis=0))
+
+
+def _log_odds(sums: Floats, trees: int) -> Floats:
+    # Half a tree's vote for each class keeps a unanimous forest finite.
+    return np.log((sums + 0.5) / (trees - sums + 0.5))
+
+
+def _checked(trees: Trees, columns: int) -> Trees:
+    """The arrays as the kernel takes them. They may come from a file, and the kernel checks no bounds."""
+    column, children, roots = (
+        np.ascontiguousarray(array, dtype=np.int32) for array in (trees.column, trees.children, trees.roots)
+    )
+    threshold, value = (np.ascontiguousarray(array, dtype=float) for array in (trees.threshold, trees.value))
+    nodes = column.size
+    if not (
+        column.shape == threshold.shape == children.shape == value.shape == (nodes,)
+        and roots.ndim == 1
+        and roots.size
+        and 0 <= roots.min() <= roots.max() < nodes
+        and 0 <= value.min() <= value.max() <= 1
+        and children.max() < nodes - 1
+        and ((column < 0) | (children > np.arange(nodes, dtype=np.int32))).all()
+    ):
+        raise ValueError("These arrays do not form a forest. Fit or export the model again.")
+    if column.max() >= columns:
+        raise ValueError(f"The forest needs at least {column.max() + 1} columns, and X has {columns}.")
+    return Trees(column, threshold, children, value, roots)
+
+
+def _grow(
+    table: RankedColumns, is_case: Bools, training: Bools, held_out: Bools, growth: Growth
+) -> tuple[Trees, int, Floats]:
+    """Room for nodes, how much of it was used, and the held-out rows' sums of leaf shares."""
+    size, (columns, levels) = int(training.sum()), table.levels.shape
+    room = 2 * size * (1 if held_out.any() else growth.trees)
+    trees = Trees(
+        np.empty(room, np.int32),
+        np.empty(room),
+        np.empty(room, np.int32),
+        np.empty(room),
+        np.empty(growth.trees, np.int32),
+    )
+    sums = np.zeros(len(is_case))
+    work = np.empty(size, np.uint32), np.empty(size, np.int64), np.empty((size, 6), np.int64)
+    bins, words = np.zeros(levels, np.int64), np.zeros(levels // 32 + 1, np.int64)
+    count = kernel.grow(
+        (table.codes, table.levels, table.distinct),
+        np.array(is_case),
+        np.flatnonzero(training).astype(np.uint32),
+        np.flatnonzero(held_out).astype(np.uint32),
+        (growth.trees, growth.columns_per_split, growth.min_leaf, growth.seed),
+        (trees.column, trees.threshold, trees.children, trees.value, trees.roots),
+        sums,
+        work,
+        (bins, words, np.arange(columns, dtype=np.int64), np.empty(columns, np.int64)),
+    )
+    return trees, count, sums

@@ -1,0 +1,1 @@
+"""What all learners share: folds, the AUC, tuning and calibration."""

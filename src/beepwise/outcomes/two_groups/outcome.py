@@ -1,0 +1,97 @@
+"""The outcome whose values say who is a case."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.diary import SMALLEST_GROUP
+from beepwise.learners.tuning.auc import mean_fold_auc
+from beepwise.outcomes.outcome import Outcome
+from beepwise.outcomes.two_groups.accumulator import TwoGroupAccumulator
+from beepwise.outcomes.two_groups.assessment import Assessment
+from beepwise.outcomes.two_groups.calibration import calibration, risk_distributions
+from beepwise.outcomes.two_groups.cutoffs import closest_top_left
+from beepwise.outcomes.two_groups.metrics import METRICS, hit_rates
+from beepwise.outcomes.two_groups.pairs import auc_within
+from beepwise.outcomes.two_groups.usefulness import usefulness
+from beepwise.problems import DiaryError
+from beepwise.records import Estimate
+from beepwise.validation.intervals import Statistic
+from beepwise.validation.predictions import Predictions
+
+SMALLEST_CLASS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class TwoGroups(Outcome):
+    labels: tuple[str, str] = ("case", "control")
+
+    metrics = METRICS
+
+    @property
+    def strata(self) -> Bools:
+        return self.values
+
+    @property
+    def groups(self) -> dict[str, Bools]:
+        return {"cases": self.values, "controls": ~self.values}
+
+    def check_size(self, folds: int) -> None:
+        needed = max(SMALLEST_CLASS, 2 * folds)
+        unit = "people" if self.sample.family is None else "families"
+        for label, members in zip(self.labels, self.groups.values(), strict=True):
+            if (count := self.sample.units(members)) < needed:
+                raise DiaryError(
+                    "too-few-people",
+                    f'Too few {unit}: "{label}" has {count} with answers, and a study with '
+                    f"{folds} folds needs at least {needed} in each class.",
+                    value=count,
+                )
+
+    def scores(self, model: Any, features: Any) -> Floats:
+        return np.asarray(model.predict_proba(features)[:, 1])
+
+    def calls(self, scores: Floats, reference: Floats) -> Bools:
+        return scores >= closest_top_left(reference, self.values)
+
+    def prediction_columns(self, scores: Floats, calls: Bools) -> dict[str, NDArray[Any]]:
+        return {"is_case": self.values, "probability": scores, "predicted_case": calls}
+
+    def accumulator(self) -> TwoGroupAccumulator:
+        return TwoGroupAccumulator(self)
+
+    def mean_over_folds(self, predictions: Predictions) -> float:
+        [folds] = predictions.folds
+        inside = folds >= 0
+        return float(mean_fold_auc(predictions.scores[:, inside], self.values[inside], folds[inside])[0])
+
+    def within(self, predictions: Predictions, group: Ints) -> Statistic | None:
+        """None also if a failed fit hides a pair, since the others alone could flatter."""
+        failed = np.isnan(predictions.scores).any(axis=0) & (group >= 0)
+        if np.intersect1d(group[failed & self.values], group[failed & ~self.values]).size:
+            return None
+        return auc_within(self, predictions, group)
+
+    def interval(self, statistic: Statistic | None) -> Estimate:
+        return self.sample.proportion_interval(statistic)
+
+    def in_subgroup(self, predictions: Predictions, among: Bools) -> dict[str, Estimate]:
+        """A class of a few people gets no rate."""
+        has_cases, has_controls = (count >= SMALLEST_GROUP for count in self.counts(among).values())
+        sensitivity, specificity = hit_rates(self, predictions.calls.mean(axis=0), among)
+        found = {
+            "auc": self.within(predictions, np.where(among, 0, -1)) if has_cases and has_controls else None,
+            "sensitivity": sensitivity if has_cases else None,
+            "specificity": specificity if has_controls else None,
+        }
+        return {name: self.sample.proportion_interval(each) for name, each in found.items()}
+
+    def assess(self, predictions: Predictions, prevalence: float | None) -> Assessment:
+        return Assessment.of(
+            calibration=calibration(self, predictions.scores),
+            risk=risk_distributions(self.values, predictions.scores),
+            at_prevalence=None if prevalence is None else usefulness(self, predictions, prevalence),
+        )

@@ -1,0 +1,1 @@
+"""Writing files safely, in the formats that users open."""

@@ -1,0 +1,1 @@
+"""What to run: pipelines, plans and their files."""

@@ -1,0 +1,63 @@
+"""A pipeline: a table of features, the steps that narrow it, and a model."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from beepwise.learners.catalogue import CORRELATION, MODELS, SELECTORS
+from beepwise.measures.feature_sets import table_named
+from beepwise.problems import PlanError, unknown_name
+
+NAMED = {
+    "default": "default/blend",
+    "paper-best": "acc-v2/corr0.9/relieff/svm-radial",
+    "baseline-mean-sd": "base-mean+sd/ridge",
+    "baseline-multilevel": "multilevel/ridge",
+    "baseline-covariates": "covariates/ridge",
+    "baseline-compliance": "compliance/ridge",
+    "baseline-site": "site/ridge",
+}
+NAME_OF_RECIPE = {recipe: name for name, recipe in NAMED.items()}
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    table: str
+    filter: str | None
+    selector: str | None
+    model: str
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return tuple(step for step in (self.filter, self.selector) if step)
+
+    @property
+    def recipe(self) -> str:
+        return "/".join((self.table, *self.steps, self.model))
+
+    @property
+    def name(self) -> str:
+        return NAME_OF_RECIPE.get(self.recipe, self.recipe)
+
+    @classmethod
+    def parse(cls, name: str) -> "Pipeline":
+        """From a name such as `paper-best` or `acc-v2/pca/gp-radial`."""
+        if "/" not in NAMED.get(name, name):
+            raise PlanError(
+                "TODO", unknown_name("pipeline", name, [*NAMED, "or TABLE/[FILTER/][SELECTOR/]MODEL"])
+            )
+        table, *steps, model = NAMED.get(name, name).split("/")
+        filter = steps.pop(0) if steps and steps[0].startswith("corr") else None
+        if len(steps) > 1:
+            raise PlanError("TODO", f'"{name}" is not TABLE/[FILTER/][SELECTOR/]MODEL, in that order.')
+        return cls(table, filter, steps[0] if steps else None, model)
+
+    def check(self, own_models: Collection[str] = ()) -> None:
+        table_named(self.table)
+        if self.filter is not None and not CORRELATION.fullmatch(self.filter):
+            raise PlanError(
+                "TODO", f'There is no filter "{self.filter}". Give none, or a limit such as corr0.9.'
+            )
+        if self.selector is not None and self.selector not in SELECTORS:
+            raise PlanError("TODO", unknown_name("selector", self.selector, ["none", *SELECTORS]))
+        if self.model not in MODELS and self.model not in own_models:
+            raise PlanError("TODO", unknown_name("model", self.model, [*MODELS, *own_models]))

@@ -1,0 +1,1 @@
+"""Placing each row at a day and a beep."""

@@ -1,0 +1,123 @@
+"""The day that each row belongs to: from a column of day numbers, of dates or of times."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from beepwise.arrays import Bools, Floats
+from beepwise.problems import DiaryError, PlanError
+from beepwise.reading.beeps import counters, nights
+from beepwise.reading.beeps.placed import Placed, is_daily, place_rows
+from beepwise.reading.cells.values import Coded
+from beepwise.reading.clock.times import HOUR, MINUTE, Times, shown
+from beepwise.reading.clock.zones import LocalClock
+from beepwise.reading.roles import Roles
+
+EVENINGS = "An entry in the small hours counts as the evening before's."
+
+
+@dataclass(frozen=True, eq=False)
+class Days:
+    day: Floats
+    """For each row, from any origin."""
+    times: Times | None
+    are_numbered: bool
+    """Whether the file numbers the days itself, so that they do not come from dates."""
+    start: int | None
+    """Seconds after midnight at which a day starts, if the user said so."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def timed(self) -> Times | None:
+        """The times, if they have a time of day."""
+        return self.times if self.times and self.times.has_clock else None
+
+
+def read_days(clock: LocalClock, roles: Roles, ids: Coded, answered: Bools, day_starts: str | None) -> Days:
+    start = _seconds_after_midnight(day_starts)
+    return Days(*_days(clock, roles, ids, answered, start or 0), start)
+
+
+def with_whole_nights(
+    days: Days, clock: LocalClock, roles: Roles, ids: Coded, names: list[str], place: Floats
+) -> Days:
+    """A daily diary's late entries join their evening. In any other, a day that starts by daylight is refused."""
+    if (times := days.timed) is None or not len(
+        (by_time := place_rows(ids.codes, days.day, times.instant)).rows
+    ):
+        return days
+    may_move = roles.may_be_daily and not days.are_numbered and days.start is None
+    if may_move and (evenings := _as_evening_entries(ids, by_time, times)) is not None:
+        days = replace(days, day=evenings, notes=(EVENINGS,))
+        by_time = place_rows(ids.codes, evenings, times.instant)
+    lacks_zone = clock.may_be_elsewhere(times) and not days.are_numbered
+    if roles.may_be_daily and is_daily(by_time, by_time.beeps_in_day):
+        if lacks_zone:
+            nights.refuse_days_that_need_a_zone(clock.table, names, by_time, times)
+    else:
+        placed = by_time if place is times.instant else place_rows(ids.codes, days.day, place)
+        if len(placed.rows):
+            nights.refuse_cut_days(clock.table, names, placed, times, days.start, lacks_zone=lacks_zone)
+    return days
+
+
+def _as_evening_entries(ids: Coded, by_time: Placed, times: Times) -> Floats | None:
+    """Each row's day, if this is a daily diary of which some entries were made after midnight."""
+    if by_time.beeps_in_day.mean() > 1.5:
+        return None
+    day = nights.days_of_evening_entries(ids.codes, times)
+    moved = place_rows(ids.codes, day, times.instant)
+    fits = len(moved.day_starts) >= len(by_time.day_starts) and is_daily(moved, moved.beeps_in_day)
+    return day if fits and (day < times.date).any() else None
+
+
+def _seconds_after_midnight(option: str | None) -> int | None:
+    if option is None:
+        return None
+    match = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", str(option).strip())
+    if not match:
+        raise PlanError("TODO", f"--day-starts is {option!r}. Give a time of day, such as 04:00.")
+    return int(match[1]) * HOUR + int(match[2]) * MINUTE
+
+
+def _days(
+    clock: LocalClock, roles: Roles, ids: Coded, answered: Bools, day_starts: int
+) -> tuple[Floats, Times | None, bool]:
+    """Each row's day, from any origin; its time, if a column holds any; and whether the file numbers the days."""
+    table, times = clock.table, clock.read(*roles.time) if roles.time else None
+    if roles.day is None:
+        if times is None or not times.has_date:
+            raise DiaryError(
+                "TODO",
+                f"{table.name}: no column gives the day. Name one with --day, or give --time DATE,TIME.",
+            )
+        return times.days(day_starts), times, False
+    day = counters.read_counter(table, roles.day, "day", answered)
+    are_dates = day is None
+    if day is None:
+        dates = clock.read(roles.day)
+        if not dates.has_date:
+            raise table.error(0, f"{shown(table, [roles.day], 0)}. Give --day a column of days or dates.")
+        if times is None:
+            return dates.days(day_starts), dates, False
+        day = dates.date
+    if times is None:
+        return day, None, not are_dates
+    if not times.has_date:
+        date = day if are_dates else day + (times.clock < day_starts)
+        times = Times(date, times.clock, times.offset)
+        if not are_dates:
+            counters.refuse_wrapping(table, roles.day, place_rows(ids.codes, day, day))
+        return times.days(day_starts), times, not are_dates
+    date = times.days(day_starts)
+    # A column of dates may follow the calendar past midnight.
+    day = np.where(are_dates & (day == times.date), date, day)
+    way_out = (
+        "Leave out --day to use the date. For beeps after midnight, add --day-starts 04:00; "
+        "for several periods, choose one with --where COL=VALUE."
+    )
+    if clock.may_be_elsewhere(times):
+        way_out = f"The times are in UTC. {nights.ASK_FOR_ZONE}"
+    counters.refuse_contradiction(table, [roles.day, *roles.time], ids.codes, day, date, are_dates, way_out)
+    return day if not are_dates else np.where(np.isnan(date), day, date), times, not are_dates

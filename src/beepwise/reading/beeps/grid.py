@@ -1,0 +1,203 @@
+"""Placing each answered row at a person, a day and a beep."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.limits import check_limit
+from beepwise.problems import DiaryError, PlanError, check_count
+from beepwise.reading.beeps import counters
+from beepwise.reading.beeps.days import read_days, with_whole_nights
+from beepwise.reading.beeps.delays import answered_at, late_answers
+from beepwise.reading.beeps.duplicates import Twins
+from beepwise.reading.beeps.numbering import Numbered, number_beeps
+from beepwise.reading.beeps.placed import Placed, changes, place_rows
+from beepwise.reading.beeps.strays import refuse_stray_days
+from beepwise.reading.beeps.unnamed import Unnamed
+from beepwise.reading.cells.values import Coded, first
+from beepwise.reading.clock.times import Times, shown
+from beepwise.reading.clock.zones import LocalClock
+from beepwise.reading.columns import Columns
+from beepwise.reading.roles import Roles
+from beepwise.reading.table import RawTable
+from beepwise.words import quoted
+
+
+@dataclass(frozen=True, eq=False)
+class BeepGrid:
+    """The answered rows in the order of person, day and beep."""
+
+    rows: Ints
+    day: Ints
+    beep: Ints
+    """A number skipped at a gap, or an extra beep, can take it past `beeps_per_day`."""
+    beeps_per_day: int
+    listed: Ints | None
+    """As in a `Diary`."""
+    notes: list[str]
+    left_out: dict[str, int]
+    """How many rows with answers were dropped, for each reason."""
+
+
+class _Beeps(NamedTuple):
+    """Rows of the table, and the place of each."""
+
+    rows: Ints
+    person: Ints
+    day: Ints
+    beep: Ints
+
+
+def build_grid(
+    unnamed: Unnamed, clock: LocalClock, roles: Roles, ids: Coded, ratings: Floats, columns: Columns
+) -> BeepGrid:
+    _check_options(columns)
+    table, answered = unnamed.table, np.asarray(~np.isnan(ratings).all(axis=1))
+    days = read_days(clock, roles, ids, answered, columns.day_starts)
+    counter, place = _order_within_days(table, roles, days.timed, answered, columns)
+    names = list(dict.fromkeys(name for name in (roles.day, *roles.time, counter) if name))
+    if roles.person is None and columns.person is None:
+        unnamed.refuse_several_people(place_rows(ids.codes, days.day, place))
+    days = with_whole_nights(days, clock, roles, ids, names, place)
+
+    placed = place_rows(ids.codes, days.day, place)
+    has_answers = answered[placed.rows]
+    if not has_answers.any():
+        raise DiaryError(
+            "TODO", f"{table.name}: no row with answers has a day and a beep. Check {quoted(names)}."
+        )
+    if roles.day and days.times is None:
+        counters.refuse_wrapping(table, roles.day, placed)
+    refuse_stray_days(
+        table, names[0], placed.keep(has_answers), None if columns.days == "all" else columns.days
+    )
+    twins = partial(Twins, unnamed, [roles.person, *names] if roles.person else names, ids.codes)
+    numbered = number_beeps(
+        twins(placed.rows, placed.opens_day), placed, days, counter, answered, roles, columns
+    )
+
+    late, delay_notes = late_answers(clock, roles, days.timed, answered, columns.max_delay)
+    kept = np.flatnonzero(has_answers & ~late[placed.rows])
+    if not len(kept):
+        raise DiaryError(
+            "TODO", f"{table.name}: every answer is later than --max-delay {columns.max_delay}. Raise it."
+        )
+    opens_beep = changes(placed.person[kept], placed.day[kept], numbered.beep[kept])
+    rows = twins(placed.rows[kept], opens_beep).one_row_a_beep(
+        ratings,
+        columns.duplicates,
+        partial(answered_at, clock, roles, days.timed, place),
+        is_daily=numbered.beeps_per_day == 1,
+    )
+    beeps = _Beeps(rows, *(each[kept[opens_beep]] for each in (placed.person, placed.day, numbered.beep)))
+    if roles.keeps_whole_days and counter:
+        beeps = _with_beepless(beeps, answered & np.isnan(place) & ~np.isnan(days.day), ids.codes, days.day)
+    left_out = {
+        "no day or beep": int(answered.sum() - has_answers.sum()) - (len(beeps.rows) - len(rows)),
+        "answered later than --max-delay": int(has_answers.sum()) - len(kept),
+        "a duplicate": len(kept) - len(rows),
+    }
+
+    first_day, opens_diary = np.zeros(len(ids.levels), dtype=np.int64), changes(beeps.person)
+    first_day[beeps.person[opens_diary]] = beeps.day[opens_diary]
+    day = beeps.day - first_day[beeps.person] + 1
+    _check_length(table, names[0], beeps.rows, beeps.person, day)
+    return BeepGrid(
+        beeps.rows,
+        day,
+        beeps.beep,
+        int(columns.beeps_per_day or numbered.beeps_per_day),
+        _listed_days(placed, numbered, first_day),
+        [*_zone_notes(columns, days.timed), *days.notes, *numbered.notes, *delay_notes],
+        {reason: count for reason, count in left_out.items() if count},
+    )
+
+
+def _order_within_days(
+    table: RawTable, roles: Roles, times: Times | None, answered: Bools, columns: Columns
+) -> tuple[str | None, Floats]:
+    """The column of beep numbers, if one is used, and each row's number or else its time."""
+    # --max-gap asks for numbering by time, which overrules a column that is merely called "beep".
+    name = roles.beep if columns.beep or columns.max_gap is None else None
+    numbers = counters.read_counter(table, name, "beep", answered) if name else None
+    has_counter = numbers is not None and not np.isnan(numbers).all()
+    _refuse_idle_options(columns, has_times=times is not None, has_counter=has_counter)
+    if numbers is not None and has_counter:
+        return name, numbers
+    return None, times.instant if times else np.zeros(len(table))
+
+
+def _with_beepless(beeps: _Beeps, is_beepless: Bools, person: Ints, day: Floats) -> _Beeps:
+    """A number well past the day's last keeps a row without one out of every pair."""
+    rows = np.flatnonzero(is_beepless)
+    if not len(rows):
+        return beeps
+    more = _Beeps(rows, person[rows], day[rows].astype(np.int64), np.full(len(rows), beeps.beep.max() + 2))
+    joined = _Beeps(*map(np.append, beeps, more))
+    order = np.lexsort((joined.beep, joined.day, joined.person))
+    return _Beeps(*(each[order] for each in joined))
+
+
+def _zone_notes(columns: Columns, times: Times | None) -> list[str]:
+    if columns.timezone is None or times is None:
+        return []
+    if times.offset is None:
+        return ["The times are local already, so --timezone changed nothing."]
+    return ["Times were moved to the zone that --timezone gives."]
+
+
+def _listed_days(placed: Placed, numbered: Numbered, first_day: Ints) -> Ints | None:
+    if numbered.listed is None:
+        return None
+    person = placed.person[placed.day_starts]
+    listed = np.column_stack([person, placed.day[placed.day_starts] - first_day[person] + 1, numbered.listed])
+    return np.asarray(listed[listed[:, 1] >= 1])
+
+
+def _check_options(columns: Columns) -> None:
+    if columns.beeps_per_day is not None:
+        check_count("beeps_per_day", columns.beeps_per_day)
+        check_limit("--beeps-per-day", "beeps a day", columns.beeps_per_day, "Give fewer.")
+    spans: dict[str, object] = {"--max-gap": columns.max_gap, "--max-delay": columns.max_delay}
+    for option, minutes in spans.items():
+        is_number = isinstance(minutes, Real) and not isinstance(minutes, bool)
+        if minutes is not None and not (is_number and 0 < float(str(minutes)) < math.inf):
+            raise PlanError("TODO", f"{option} is {minutes!r}. Give a number of minutes above 0.")
+    if columns.duplicates not in (None, "first", "last"):
+        raise PlanError("TODO", f"--duplicates is {columns.duplicates!r}. Give first or last.")
+    if columns.date_order not in (None, "dmy", "mdy", "ymd"):
+        raise PlanError("TODO", f"--date-order is {columns.date_order!r}. Give dmy, mdy or ymd.")
+
+
+def _refuse_idle_options(columns: Columns, *, has_times: bool, has_counter: bool) -> None:
+    given = {
+        "--max-gap": columns.max_gap,
+        "--max-delay": columns.max_delay,
+        "--day-starts": columns.day_starts,
+        "--timezone": columns.timezone,
+    }
+    for option, value in given.items():
+        if value is not None and not has_times:
+            raise PlanError(
+                "TODO", f"{option} needs each beep's time of day. Name it with --time, or drop {option}."
+            )
+    if columns.max_gap is not None and has_counter:
+        raise PlanError(
+            "TODO", "--max-gap is for files without beep numbers. Drop either --max-gap or --beep."
+        )
+
+
+def _check_length(table: RawTable, name: str, rows: Ints, person: Ints, day: Ints) -> None:
+    last = int(day.argmax())
+    start, end = int(rows[first(person == person[last])]), int(rows[last])
+    check_limit(
+        f"{table.name}, rows {table.row_number(start)} and {table.row_number(end)}",
+        "days in one diary",
+        int(day[last]),
+        f"In one, {shown(table, [name], start)}; in the other, {shown(table, [name], end)}. Correct it.",
+    )

@@ -1,0 +1,85 @@
+"""A guess at the options for a file. It is only ever shown, never acted on."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from beepwise.reading.cells.values import Coded, categories, coded
+from beepwise.reading.formats.source import Source
+from beepwise.reading.layouts import IMPOSTORS, recognise
+from beepwise.reading.roles import LIKE_AN_ID, MAY_BE_AN_ID
+from beepwise.reading.table import RawTable
+
+SAMPLE_ROWS = 3000
+MOST_ITEMS = 20
+LIKELY_NAMES = {
+    "day": r"(study|esm)?[\W_]*(day|dag|tag)[\W_]*(n|no|nr|num|number|var)?",
+    "beep": r"(beep|prompt|signal|notification|occasion)[\W_]*(n|no|nr|num|number|var)?",
+    "time": r".*(schedul|timestamp|datetime).*|date|datum|time",
+    "outcome": r".*(status|group|diagnos|outcome|condition).*|dx|case|class|label",
+}
+LIKE_A_CASE = re.compile(
+    r"(?!non|not?\b).*(patient|case|clinical|psycho|depress|disorder|schizo|bipolar).*", re.I
+)
+LIKE_A_CONTROL = re.compile(r".*(control|healthy).*|hc", re.I)
+NO_ITEM = re.compile(
+    r".*(time|date|day|beep|week|hour|phase|duration|delay|delta|instance|complete|_index).*", re.I
+)
+
+
+def suggest_options(source: Source) -> dict[str, str]:
+    layout, header = recognise(source.header), list(dict.fromkeys(source.header))
+    header = [name for name in header if source.header.count(name) == 1]
+    found = {role: _named(header, role, re.compile(like, re.I)) for role, like in LIKELY_NAMES.items()}
+    person = _named(header, "person", re.compile(layout.person, re.I) if layout.person else LIKE_AN_ID)
+    person = person or _named(header, "person", MAY_BE_AN_ID)
+    options = {"person": None if layout.person else person}
+    if not layout.time:
+        # A date is safer than a day number, which may wrap or restart.
+        by_time = found["time"] and (
+            not found["day"] or not found["beep"] or found["time"].casefold() == "date"
+        )
+        options |= {"time": found["time"]} if by_time else {"day": found["day"]}
+        options["beep"] = found["beep"]
+    sample = source.load(header, rows=SAMPLE_ROWS)
+    people = coded(sample, person).codes if person else np.zeros(len(sample))
+    taken = {person, *found.values()}
+    options["items"] = (
+        ",".join(_items(sample, [name for name in header if name not in taken], people)) or "A,B,C"
+    )
+    if found["outcome"]:
+        options |= {"outcome": found["outcome"]} | _classes(
+            categories(source.load([found["outcome"]]), found["outcome"])
+        )
+    return {option: value for option, value in options.items() if value}
+
+
+def _named(header: list[str], role: str, pattern: re.Pattern[str]) -> str | None:
+    return next(
+        (name for name in header if pattern.fullmatch(name) and (role, name.casefold()) not in IMPOSTORS),
+        None,
+    )
+
+
+def _items(sample: RawTable, names: list[str], people: np.ndarray) -> list[str]:
+    """Numbers of a rating's size that change within people and are answered about as often as any."""
+    answers = {}
+    for name in names:
+        if name and not NO_ITEM.fullmatch(name):
+            numbers = pd.Series(coded(sample, name).numbers())
+            if numbers.abs().quantile(0.5) <= 100 and numbers.groupby(people).nunique().median() > 1:
+                answers[name] = numbers.count() * (
+                    numbers.nunique() < max(102, len(numbers) / 2) or numbers.max() <= 100
+                )
+    return [name for name, count in answers.items() if count > 0.7 * max(answers.values())][:MOST_ITEMS]
+
+
+def _classes(outcome: Coded) -> dict[str, str]:
+    controls = [value for value in outcome.levels if LIKE_A_CONTROL.fullmatch(value)]
+    cases = [value for value in outcome.levels if LIKE_A_CASE.fullmatch(value) and value not in controls]
+    choices = "|".join(outcome.levels[:6])
+    if not cases and controls and len(outcome.levels) == 2:
+        cases = [value for value in outcome.levels if value not in controls]
+    classes = {"case": ",".join(cases) or f"<{choices}>"}
+    return classes | ({"control": ",".join(controls) or f"<{choices}>"} if len(outcome.levels) > 2 else {})

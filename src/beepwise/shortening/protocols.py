@@ -1,0 +1,98 @@
+"""The protocols to compare, and the diary that each would have given."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from itertools import product, starmap
+from typing import NamedTuple
+
+import numpy as np
+
+from beepwise.arrays import Ints
+from beepwise.diary.diary import Diary
+from beepwise.outcomes.outcome import MetricAccumulator
+
+
+class Schedule(NamedTuple):
+    beeps_per_day: int
+    days: int
+
+
+class DiaryProtocol(NamedTuple):
+    """How much is asked. Which items those are is left to each training fold."""
+
+    items: int
+    beeps_per_day: int
+    days: int
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(self.beeps_per_day, self.days)
+
+    @property
+    def answers(self) -> int:
+        return self.items * self.beeps_per_day * self.days
+
+    def described(self) -> dict[str, int]:
+        return self._asdict() | {"answers": self.answers}
+
+
+def protocols_for(diary: Diary) -> list[DiaryProtocol]:
+    """Least burdensome first, so the full one is last."""
+    items = {*_ladder(len(diary.items), 3), min(2, len(diary.items))}
+    beeps = {1, *(int(diary.beeps_per_day / stride + 0.5) or 1 for stride in (1, 2, 3))}
+    # A few overlong diaries must not stretch the steps beyond the days that most people have.
+    days = {*_ladder(int(np.median(diary.last_day)), 1), int(diary.last_day.max())}
+    every = starmap(DiaryProtocol, product(items, beeps, days))
+    return sorted(every, key=lambda each: (each.answers, each.beeps_per_day * each.days, each.days))
+
+
+def _ladder(most: int, extra_steps: int) -> list[int]:
+    """Counts from 1 to `most`, closer together at the low end, where each one matters more."""
+    steps = round(np.log2(most)) + extra_steps
+    return [round(root**2) for root in np.linspace(1, np.sqrt(most), steps)]
+
+
+def least_burdensome(
+    protocols: Sequence[DiaryProtocol], metrics: Callable[[DiaryProtocol], MetricAccumulator], loss: float
+) -> DiaryProtocol:
+    """The first protocol within `loss` of the last, with a standard error to spare. Later ones are never scored.
+
+    Without that margin, the first of many to pass is nearly always one that was lucky.
+    """
+    full = metrics(protocols[-1])
+
+    def passes(protocol: DiaryProtocol) -> bool:
+        lost = full.lead_over(metrics(protocol))
+        return round(lost.value + (lost.high - lost.value) / full.outcome.sample.quantile, 12) <= loss
+
+    return next(filter(passes, protocols[:-1]), protocols[-1])
+
+
+def kept_beeps(beeps_per_day: int, count: int) -> Ints:
+    """The middle beep of each of `count` equal parts of the day, from 1."""
+    return (2 * np.arange(count) + 1) * beeps_per_day // (2 * count) + 1
+
+
+def shortened(diary: Diary, schedule: Schedule, items: Collection[str]) -> Diary:
+    """The diary as if only this had been asked. The kept beeps become consecutive.
+
+    Someone left with no answer keeps one empty row, so that all protocols have the same people and folds.
+    """
+    beeps = kept_beeps(diary.beeps_per_day, schedule.beeps_per_day)
+    columns = [place for place, item in enumerate(diary.items) if item in items]
+    asked = np.isin(diary.beep, beeps) & (diary.day <= schedule.days)
+    kept = asked.copy()
+    kept[diary.starts[:-1][~np.logical_or.reduceat(asked, diary.starts[:-1])]] = True
+    rows = np.flatnonzero(kept)
+    ratings, is_answer = diary.ratings.take(rows, axis=0).take(columns, axis=1), asked[rows]
+    ratings[~is_answer] = np.nan
+    return replace(
+        diary,
+        items=tuple(diary.items[place] for place in columns),
+        scales={item: ends for item, ends in diary.scales.items() if item in items},
+        person=diary.person[rows],
+        day=np.where(is_answer, diary.day[rows], 1),
+        beep=np.where(is_answer, np.searchsorted(beeps, diary.beep[rows]) + 1, 1),
+        ratings=ratings,
+        beeps_per_day=schedule.beeps_per_day,
+    )

@@ -1,0 +1,196 @@
+"""Comparing the protocols, recommending one, and summing that up."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from beepwise.events import Notice
+from beepwise.outcomes.outcome import Metric, MetricAccumulator
+from beepwise.records import Estimate, Scored
+from beepwise.results.disclosure.summaries import shared_summary
+from beepwise.results.shortening_parts import (
+    Obstacle,
+    ProtocolChoice,
+    ProtocolScores,
+    RankedItem,
+    Recommendation,
+    WithoutItems,
+)
+from beepwise.results.summary import ShorteningSummary, sample_fields
+from beepwise.shortening.protocols import DiaryProtocol, kept_beeps, least_burdensome, protocols_for
+from beepwise.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
+from beepwise.study.cross_validation import CrossValidator
+from beepwise.study.study import Round
+from beepwise.validation.predictions import Predictions
+
+MANY_FITS = 10_000
+PLAN = {
+    "name": "shorten",
+    "repeats": 3,
+    "headline": PIPELINE.name,
+    "pipelines": ["baseline-covariates", "baseline-compliance"],
+    "rankings": "none",
+}
+
+
+class Comparison:
+    """Every protocol, cross-validated on the same folds."""
+
+    def __init__(self, validator: CrossValidator, without: tuple[str, ...]) -> None:
+        self.study, self.scheduler = validator.study, validator.scheduler
+        self.protocols = protocols_for(self.study.diary)
+        self.rounds = [Round(repeat) for repeat in range(self.study.plan.repeats)]
+        self.splits = [self.study.split(round) for round in self.rounds]
+        self.tasks = [
+            ProtocolsTask(repeat, fold, without)
+            for repeat, split in enumerate(self.splits)
+            for fold in split.fold_numbers
+        ]
+        if (fits := len(self.tasks) * len(self.protocols)) > MANY_FITS:
+            size = f"{len(self.protocols)} protocols in {len(self.rounds):,} repeats: {fits:,} fits or more."
+            self.scheduler.listener.tell(Notice(size))
+        self.scheduler.complete("Comparing protocols", self.tasks)
+        self.metrics = {each: self.metrics_at(place) for place, each in enumerate(self.protocols)}
+        self.full = self.metrics[self.protocols[-1]]
+
+    def metrics_at(self, place: int) -> MetricAccumulator:
+        return self.metrics_by_fold(dict.fromkeys(self.tasks, place))
+
+    def metrics_by_fold(self, places: Mapping[ProtocolsTask, int]) -> MetricAccumulator:
+        """Each fold's people, as scored under the protocol at that fold's place."""
+        scores = np.empty((len(self.splits), len(self.study.diary)))
+        for task, place in places.items():
+            held_out = self.splits[task.repeat].folds == task.fold
+            scores[task.repeat, held_out] = self.scheduler.store.load(task)["scores"][place]
+        metrics = self.study.outcome.accumulator()
+        for repeat, split in enumerate(self.splits):
+            metrics.add(Predictions.of_one_repeat(scores[repeat], split.folds), repeat)
+        return metrics
+
+    def item_shares(self, protocol: DiaryProtocol) -> dict[str, float]:
+        """The share of the training folds that chose each item."""
+        place = self.protocols.index(protocol)
+        chosen = Counter(
+            item for task in self.tasks for item in self.scheduler.store.load(task)["items"][place]
+        )
+        return {item: chosen[item] / len(self.tasks) for item in self.study.diary.items}
+
+    def with_loss(self, metrics: MetricAccumulator) -> dict[str, Estimate]:
+        return metrics.main() | {"loss": self.full.lead_over(metrics)}
+
+
+def shortening_summary(validator: CrossValidator, loss: float, without: tuple[str, ...]) -> ShorteningSummary:
+    study, comparison = validator.study, Comparison(validator, without)
+    full = ProtocolScores.of(**comparison.protocols[-1].described(), estimates=comparison.full.main())
+    alone = _parts_alone(validator, comparison)
+    obstacle = _obstacle(study.outcome.metric, full.main, alone, loss)
+    best = None if obstacle else least_burdensome(comparison.protocols, comparison.metrics.__getitem__, loss)
+    summary = ShorteningSummary.model_validate(
+        sample_fields(study.diary, study.outcome)
+        | {
+            "headline": full.changed(pipeline=PIPELINE.name),
+            "allowed_loss": loss,
+            "full": full,
+            "alone": alone,
+            "obstacle": obstacle,
+            "recommended": None,
+            "without": _without(comparison, without) if without else None,
+            "protocols": [
+                ProtocolScores.of(
+                    **each.described(), estimates=comparison.with_loss(metrics), recommended=each == best
+                )
+                for each, metrics in comparison.metrics.items()
+            ],
+            "plan": study.plan,
+            "several_sites": study.site is not None,
+        }
+    )
+    return shared_summary(_recommending(summary, comparison, best) if best else summary, study.diary)
+
+
+def _without(comparison: Comparison, items: tuple[str, ...]) -> WithoutItems:
+    rest = comparison.metrics_at(len(comparison.protocols))
+    return WithoutItems(items=list(items), estimates=rest.main(), difference=rest.lead_over(comparison.full))
+
+
+def _parts_alone(validator: CrossValidator, comparison: Comparison) -> dict[str, Scored]:
+    """What compliance gives alone and, where there are covariates, what those and the ratings each do."""
+    baselines = validator.metrics("Baselines", comparison.rounds, validator.study.plan.all_pipelines[1:])
+    parts = {pipeline.table: metrics for pipeline, metrics in baselines.items()}
+    if "covariates" in parts:
+        parts["ratings"] = comparison.metrics_at(-1)
+    return {name: Scored(estimates=metrics.main()) for name, metrics in parts.items() if metrics.repeats}
+
+
+def _obstacle(metric: Metric, full: Estimate, alone: dict[str, Scored], loss: float) -> Obstacle | None:
+    """Why nothing can be recommended. Where others do the work, any item would do, and naming one misleads."""
+
+    def suffices(name: str) -> bool:
+        return (
+            name in alone
+            and metric.beats_chance(alone[name].main)
+            and full.value - alone[name].main.value <= loss
+        )
+
+    if not metric.beats_chance(full):
+        return "no signal"
+    if "ratings" in alone and not metric.beats_chance(alone["ratings"].main):
+        return "no signal in the ratings"
+    if suffices("covariates"):
+        return "covariates suffice"
+    return "compliance suffices" if suffices("compliance") else None
+
+
+def _recommending(
+    summary: ShorteningSummary, comparison: Comparison, best: DiaryProtocol
+) -> ShorteningSummary:
+    study, shares = comparison.study, comparison.item_shares(best)
+    ranking = Trainer(study, np.arange(len(study.diary))).ranking(best.schedule)
+    is_shorter = best != comparison.protocols[-1]
+    # The full protocol was fixed in advance, so its own score needs no correction.
+    metrics, choices = (
+        _nested_choice(comparison, summary.allowed_loss) if is_shorter else (comparison.full, [])
+    )
+    corrected = comparison.with_loss(metrics)
+    return summary.changed(
+        headline=ProtocolScores.of(pipeline=PIPELINE.name, **best.described(), estimates=corrected),
+        recommended=Recommendation(
+            is_shorter=is_shorter,
+            items=ranking[: best.items],
+            beeps=kept_beeps(study.diary.beeps_per_day, best.beeps_per_day).tolist(),
+            days=best.days,
+            uncorrected=Scored(estimates=comparison.with_loss(comparison.metrics[best])),
+            exceeds_loss=round(corrected["loss"].value, 12) > summary.allowed_loss,
+        ),
+        item_ranking=[
+            RankedItem(rank=rank, item=item, share=shares[item]) for rank, item in enumerate(ranking, 1)
+        ],
+        item_shares=_shares_by_count(comparison),
+        choices=choices,
+    )
+
+
+def _shares_by_count(comparison: Comparison) -> list[dict[str, str | float]]:
+    """With all beeps and days, how often each item was in the top 1, top 2 and so on; the most chosen first."""
+    *shorter, full = comparison.protocols
+    tops = {
+        f"top_{each.items}": comparison.item_shares(each)
+        for each in shorter
+        if each.schedule == full.schedule
+    }
+    items = sorted(
+        comparison.study.diary.items, key=lambda item: (-sum(top[item] for top in tops.values()), item)
+    )
+    return [{"item": item, **{name: top[item] for name, top in tops.items()}} for item in items if tops]
+
+
+def _nested_choice(comparison: Comparison, loss: float) -> tuple[MetricAccumulator, list[ProtocolChoice]]:
+    """The score of choosing anew inside each outer training fold, and how often each protocol won."""
+    choices = {task: ChoiceTask(task.repeat, task.fold, loss) for task in comparison.tasks}
+    comparison.scheduler.complete("Correcting for the choice", list(choices.values()))
+    winners = {task: comparison.scheduler.store.load(choice) for task, choice in choices.items()}
+    return comparison.metrics_by_fold(winners), [
+        ProtocolChoice(**comparison.protocols[place].described(), share=count / len(winners))
+        for place, count in sorted(Counter(winners.values()).items())
+    ]

@@ -1,0 +1,1 @@
+"""Simulated diaries and sensor data."""

@@ -1,0 +1,132 @@
+"""Fitting many pipelines on one training fold, each shared step once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import has_fit_parameter
+
+from beepwise.arrays import Floats, Ints
+from beepwise.learners.catalogue import NEAR_CONSTANT
+from beepwise.learners.tuning.classifier import TunedClassifier
+from beepwise.measures.feature_sets import table_named
+from beepwise.outcomes.outcome import Outcome
+from beepwise.plans.pipeline import Pipeline
+from beepwise.study.study import Round, Study
+
+Made = TypeVar("Made")
+
+
+@dataclass(frozen=True)
+class FeatureMatrix:
+    """Everyone's features after some steps, which were fitted on the training rows alone."""
+
+    origin: tuple[Any, ...]
+    """What made the columns. Two matrices with the same origin and names hold the same values."""
+    names: tuple[str, ...]
+    values: Floats
+    last_step: Any = None
+    remarks: tuple[str, ...] = ()
+
+    def rows(self, people: Ints, model: TunedClassifier) -> Floats | pd.DataFrame:
+        """Some people's values. Column names slow scikit-learn's checks, so only a model that reads them gets them."""
+        values = self.values[people]
+        return (
+            pd.DataFrame(values, columns=list(self.names)) if getattr(model, "reads_names", False) else values
+        )
+
+
+@dataclass(eq=False)
+class FoldCache:
+    """Fits steps and models on the `training` people, and keeps them for the pipelines that share them."""
+
+    study: Study
+    training: Ints
+    outcome: Outcome
+    place: tuple[object, ...]
+    """What the seeds derive from."""
+    shuffle: int | None = None
+    """Which shuffle of the beeps, if any."""
+    _made: dict[tuple[Any, ...], Any] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def without_fold(cls, study: Study, round: Round, fold: int) -> tuple[Self, Ints]:
+        """Also gives the held-out people."""
+        outcome, folds = study.split(round)
+        shuffle = round.repeat if round.shuffled else None
+        cache = cls(study, study.training(folds, fold), outcome, (*round.place, fold), shuffle)
+        return cache, np.flatnonzero(folds == fold)
+
+    @classmethod
+    def of_everyone(cls, study: Study) -> Self:
+        return cls(study, np.arange(len(study.diary)), study.outcome, ("everyone",))
+
+    @cached_property
+    def inner_folds(self) -> Ints:
+        count = self.study.plan.inner_folds
+        return self.study.divide(self.training, self.outcome, count, *self.place, "inner")
+
+    def features(self, table: str, *steps: str) -> FeatureMatrix:
+        """The columns that are left of a table after the near-constant filter and these steps."""
+        features = self.once(self._imputed, table)
+        # A small site or a rare covariate is near-constant too, and may be just what a baseline should find.
+        for step in (NEAR_CONSTANT, *steps) if table_named(table).uses_ratings else steps:
+            narrowed = self.once(self._after_step, step, features)
+            features = replace(narrowed, remarks=features.remarks + narrowed.remarks)
+        return features
+
+    def fit(self, pipeline: Pipeline, *, for_cutoff: bool) -> tuple[FeatureMatrix, TunedClassifier]:
+        features = self.features(pipeline.table, *pipeline.steps)
+        return features, self.model(pipeline.model, features, for_cutoff=for_cutoff)
+
+    def once(self, make: Callable[..., Made], *arguments: Any) -> Made:
+        """`make(*arguments)`, or what it gave before. Matrices with the same columns count as the same."""
+        key = (
+            make.__name__,
+            *((each.origin, each.names) if isinstance(each, FeatureMatrix) else each for each in arguments),
+        )
+        if key not in self._made:
+            try:
+                self._made[key] = make(*arguments)
+            except Exception as error:  # Kept, so that the pipelines that share the step do not retry it.
+                self._made[key] = error
+        made: Made | Exception = self._made[key]
+        if isinstance(made, Exception):
+            raise made
+        return made
+
+    def _imputed(self, name: str) -> FeatureMatrix:
+        table = self.study.table(name, self.training, self.shuffle)
+        values = np.array(table, dtype=float, order="C")
+        for index in np.flatnonzero(np.isnan(values).any(axis=0)):
+            column = values[:, index]
+            known = column[self.training][~np.isnan(column[self.training])]
+            column[np.isnan(column)] = np.median(known) if len(known) else 0.0
+        return FeatureMatrix((name,), tuple(table.columns.tolist()), values)
+
+    def _build(self, name: str) -> Any:
+        return self.study.plan.build(name, self.study.seed(*self.place, name))
+
+    def _after_step(self, name: str, source: FeatureMatrix) -> FeatureMatrix:
+        step = self._build(name)
+        folds = {"folds": self.inner_folds} if has_fit_parameter(step, "folds") else {}
+        step.fit(source.values[self.training], self.outcome.values[self.training], **folds)
+        remarks = tuple(f"{name}: {remark}" for remark in step.remarks_)
+        if hasattr(step, "support_"):
+            kept = np.flatnonzero(step.support_)
+            return FeatureMatrix(
+                source.origin, tuple(source.names[i] for i in kept), source.values[:, kept], step, remarks
+            )
+        names = tuple(step.get_feature_names_out(source.names))
+        return FeatureMatrix(
+            (source.origin, source.names, name), names, step.transform(source.values), step, remarks
+        )
+
+    def model(self, name: str, source: FeatureMatrix, *, for_cutoff: bool) -> TunedClassifier:
+        """With `for_cutoff`, even a model with nothing to tune gets its inner probabilities."""
+        model: TunedClassifier = self._build(name)
+        folds = self.inner_folds if for_cutoff or model.needs_folds(len(source.names)) else None
+        return model.fit(source.rows(self.training, model), self.outcome.values[self.training], folds)
