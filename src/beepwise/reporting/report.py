@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from beepwise.reporting.cautions import cautions
+from beepwise.reporting.figures.saving import marked
 from beepwise.reporting.figures.study import FIGURES
 from beepwise.reporting.findings import findings, sample_sentence, separates
 from beepwise.reporting.methods import methods, references
@@ -21,7 +22,7 @@ from beepwise.results.summary import AnySummary
 def write_report(record: AnySummary, leaderboard: pd.DataFrame, folder: Path) -> list[str]:
     summary = record.as_data()
     if record.kind == "shortening":
-        return write_shortening_report(summary, folder)
+        return write_shortening_report(record, folder)
     paragraph = methods(summary)
     content: dict[str, Any] = {
         "summary": summary,
@@ -34,7 +35,7 @@ def write_report(record: AnySummary, leaderboard: pd.DataFrame, folder: Path) ->
         "references": references(paragraph),
         "tripod": tripod_topics(summary),
     }
-    figures = {name: partial(draw, summary) for name, draw in FIGURES.items()}
+    figures = {name: partial(draw, record) for name, draw in FIGURES.items()}
     return write_page(
         folder,
         "study.html",
@@ -46,4 +47,9 @@ def write_report(record: AnySummary, leaderboard: pd.DataFrame, folder: Path) ->
 
 
 def figures_of(record: AnySummary) -> dict[str, Figure]:
-    return {name: figure for name, draw in FIGURES.items() if (figure := draw(record.as_data()))}
+    if record.kind == "shortening":
+        return {}
+    drawn = {
+        name: marked(partial(draw, record), simulated=record.simulated) for name, draw in FIGURES.items()
+    }
+    return {name: figure for name, figure in drawn.items() if figure}

@@ -12,15 +12,17 @@ from beepwise.reporting.methods import data_sentences, references, software
 from beepwise.reporting.page import write_page
 from beepwise.reporting.terminal import findings_text
 from beepwise.reporting.words import Summary, interval
+from beepwise.results.summary import ShorteningSummary
 from beepwise.words import counted, listed
 
 STEADY_SHARE = 0.6
 """An item that fewer of the training folds chose could as well have been another."""
 
 
-def write_shortening_report(summary: Summary, folder: Path) -> list[str]:
-    figures = {"auc-by-answers": partial(all_burdens, summary)} | {
-        f"auc-by-{burden.replace('_', '-')}": partial(one_burden, summary, burden) for burden in BURDENS
+def write_shortening_report(record: ShorteningSummary, folder: Path) -> list[str]:
+    summary = record.as_data()
+    figures = {"auc-by-answers": partial(all_burdens, record)} | {
+        f"auc-by-{burden.replace('_', '-')}": partial(one_burden, record, burden) for burden in BURDENS
     }
     tables = {
         "best-protocols": best_for_their_length(summary["protocols"]) if summary["recommended"] else None,

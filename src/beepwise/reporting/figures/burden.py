@@ -20,6 +20,7 @@ from beepwise.reporting.figures.style import (
     text_width,
 )
 from beepwise.reporting.words import Summary
+from beepwise.results.summary import ShorteningSummary
 
 BURDENS = {"items": "Items", "beeps_per_day": "Beeps a day", "days": "Days"}
 PLOT_LEFT, PLOT_RIGHT, INSET = LEFT + 30, RIGHT - 2, 9
@@ -36,7 +37,8 @@ def cut_in(summary: Summary, burden: str) -> list[Row]:
     return [row for row in summary["protocols"] if all(row[key] == summary["full"][key] for key in others)]
 
 
-def one_burden(summary: Summary, burden: str) -> Figure | None:
+def one_burden(record: ShorteningSummary, burden: str) -> Figure | None:
+    summary = record.as_data()
     if len(rows := cut_in(summary, burden)) < 2:
         return None
     sheet, counts = Sheet(), [row[burden] for row in rows]
@@ -49,8 +51,9 @@ def one_burden(summary: Summary, burden: str) -> Figure | None:
     return sheet.finish(sheet.key(bottom + 3, _references(sheet, summary, y)))
 
 
-def all_burdens(summary: Summary) -> Figure | None:
+def all_burdens(record: ShorteningSummary) -> Figure | None:
     """Every protocol against the answers that it asks for. Those that beat all shorter ones get intervals."""
+    summary = record.as_data()
     if len(rows := summary["protocols"]) < 2:
         return None
     leaders = best_for_their_length(rows)

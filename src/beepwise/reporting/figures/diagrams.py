@@ -19,7 +19,7 @@ from beepwise.reporting.figures.style import (
     Look,
     wrap,
 )
-from beepwise.reporting.words import Summary
+from beepwise.results.summary import Evaluation
 from beepwise.words import counted
 
 PADDING, ARROW = 5.0, 10.0
@@ -28,7 +28,8 @@ STEP_LEFT, STEP_RIGHT = LEFT + 7, RIGHT - 22
 POOLING = {"default", "multilevel", "usual", "relsd", "pac", "floor", "differentiation"}
 
 
-def pipeline(summary: Summary) -> Figure | None:
+def pipeline(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     if not all(summary.get(key) for key in ("plan", "folds")):
         return None
     headline, steps = summary["headline"], pipeline_steps(summary)
@@ -75,7 +76,8 @@ def _steps(sheet: Sheet, top: float, steps: list[tuple[str, str]], edge: str = R
     return top, bottom
 
 
-def participant_flow(summary: Summary) -> Figure | None:
+def participant_flow(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     if not (audit := summary.get("audit")):
         return None
     reading = audit.get("reading") or {}

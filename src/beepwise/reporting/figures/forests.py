@@ -24,6 +24,7 @@ from beepwise.reporting.figures.style import (
     wrap,
 )
 from beepwise.reporting.words import Summary, pipeline_label
+from beepwise.results.summary import Evaluation
 from beepwise.words import counted
 
 LABEL_WIDTH = 88
@@ -45,7 +46,8 @@ def auc_row(
     return Row(label, scores.get(key), scores.get(f"{key}_low"), scores.get(f"{key}_high"), remark, stressed)
 
 
-def aucs(summary: Summary) -> Figure | None:
+def aucs(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     rows = []
     for scores in summary.get("featured", []):
         is_headline = scores["pipeline"] == summary["headline"]["pipeline"]
@@ -55,7 +57,8 @@ def aucs(summary: Summary) -> Figure | None:
     return forest([("", rows)], "Pipeline") if rows else None
 
 
-def sites(summary: Summary) -> Figure | None:
+def sites(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     if not (found := summary.get("sites")):
         return None
     headline = summary["headline"]
@@ -67,7 +70,8 @@ def sites(summary: Summary) -> Figure | None:
     return forest([("Each site left out of training", each), ("All sites in training", mixed)], "Site")
 
 
-def subgroups(summary: Summary) -> Figure | None:
+def subgroups(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     if not summary.get("subgroups"):
         return None
     sections = [
@@ -78,7 +82,8 @@ def subgroups(summary: Summary) -> Figure | None:
     return forest([("", [everyone]), *sections], "Subgroup")
 
 
-def design_choices(summary: Summary) -> Figure | None:
+def design_choices(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     if not summary.get("design_choices"):
         return None
     sections = []

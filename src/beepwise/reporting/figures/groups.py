@@ -20,6 +20,7 @@ from beepwise.reporting.figures.style import (
     wrap,
 )
 from beepwise.reporting.words import Summary, feature_label
+from beepwise.results.summary import Evaluation
 
 MOST_MARKED_DAYS = 31
 
@@ -44,7 +45,8 @@ def _looks(by_group: Summary) -> dict[str, Look]:
     }
 
 
-def compliance(summary: Summary) -> Figure | None:
+def compliance(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     by_day = summary.get("audit", {}).get("by_day", {})
     looks = _looks(by_day)
     if not (days := max(len(by_day.get(group, [])) for group in looks)):
@@ -62,8 +64,9 @@ def compliance(summary: Summary) -> Figure | None:
     return sheet.finish(sheet.x_axis(x, y.start, ticks, "Day of the diary"))
 
 
-def items(summary: Summary) -> Figure | None:
+def items(record: Evaluation) -> Figure | None:
     """A small histogram for each item, all on one vertical scale."""
+    summary = record.as_data()
     if not (rated := [item for item in summary.get("audit", {}).get("items", []) if "shares" in item]):
         return None
     sheet, looks = Sheet(), _looks(rated[0]["shares"])
@@ -110,8 +113,9 @@ def _scale_ends(sheet: Sheet, item: Summary, left: float, right: float, y: float
         sheet.text(x(value), y, number(value, ".4g"), align if is_binned else "center", MUTED, SMALL)
 
 
-def leading_features(summary: Summary) -> Figure | None:
+def leading_features(record: Evaluation) -> Figure | None:
     """Each feature on a scale of its own, as their units differ."""
+    summary = record.as_data()
     if not (leading := (summary.get("rankings") or {}).get("leading")):
         return None
     sheet = Sheet()

@@ -22,6 +22,7 @@ from beepwise.reporting.figures.style import (
     widest,
 )
 from beepwise.reporting.words import Summary, pipeline_label
+from beepwise.results.summary import Evaluation
 from beepwise.words import counted
 
 METRICS = {
@@ -34,7 +35,8 @@ METRICS = {
 PLOT_LEFT, PLOT_RIGHT = 36.0, RIGHT - 5
 
 
-def box_plots(summary: Summary) -> Figure | None:
+def box_plots(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     if summary.get("kind") == "validation":
         return None
     """All five measures on one scale."""
@@ -78,7 +80,8 @@ def _box(sheet: Sheet, x: float, y: Scale, values: list[float], look: Look) -> N
     sheet.markers(x, median, look, 2.6)
 
 
-def roc(summary: Summary) -> Figure | None:
+def roc(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     if not (shown := _leaders(summary)):
         return None
     sheet = Sheet()
@@ -99,7 +102,8 @@ def roc(summary: Summary) -> Figure | None:
     return sheet.finish(max(top, bottom))
 
 
-def calibration(summary: Summary) -> Figure | None:
+def calibration(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     if not (found := summary.get("calibration")) or not found["curve"]:
         return None
     sheet = Sheet()
@@ -119,8 +123,9 @@ def calibration(summary: Summary) -> Figure | None:
     return sheet.finish(bottom + 11)
 
 
-def risk_distributions(summary: Summary) -> Figure | None:
+def risk_distributions(record: Evaluation) -> Figure | None:
     """Cases above the line and controls below it."""
+    summary = record.as_data()
     if not (risk := summary.get("risk")):
         return None
     sheet = Sheet()
@@ -139,7 +144,8 @@ def risk_distributions(summary: Summary) -> Figure | None:
     return sheet.finish(sheet.x_axis(x, y.start + 4, x.ticks(), "Predicted probability of being a case"))
 
 
-def decision_curve(summary: Summary) -> Figure | None:
+def decision_curve(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     if not (found := summary.get("at_prevalence")) or not found.get("net_benefit"):
         return None
     sheet, prevalence = Sheet(), found["prevalence"]

@@ -26,14 +26,19 @@ def save_figures(
         # The SVG keeps such characters, and a browser finds a font for them.
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
         for name, draw in figures.items():
-            if (figure := draw()) is None:
+            if (figure := marked(draw, simulated=simulated)) is None:
                 continue
-            if simulated:
-                _mark_simulated(figure)
             svgs[name] = _svg(figure, name)
             write_text(folder / f"{name}.svg", svgs[name])
             _write_png(figure, folder / f"{name}.png")
     return svgs
+
+
+def marked(draw: Callable[[], Figure | None], *, simulated: bool) -> Figure | None:
+    """The figure, saying so if its data are simulated."""
+    if (figure := draw()) and simulated:
+        _mark_simulated(figure)
+    return figure
 
 
 def _mark_simulated(figure: Figure) -> None:

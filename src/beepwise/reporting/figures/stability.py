@@ -19,7 +19,8 @@ from beepwise.reporting.figures.style import (
     widest,
     wrap,
 )
-from beepwise.reporting.words import SERIES, STATISTICS, Summary, feature_label, pipeline_label
+from beepwise.reporting.words import SERIES, STATISTICS, feature_label, pipeline_label
+from beepwise.results.summary import Evaluation
 from beepwise.words import counted
 
 SELECTORS = {"relieff", "rfe", "lvq"}
@@ -29,7 +30,8 @@ RATING, COVARIATE = "rating", ("", "covariate")
 Measure = tuple[str, str]
 
 
-def selection_stability(summary: Summary) -> Figure | None:
+def selection_stability(record: Evaluation) -> Figure | None:
+    summary = record.as_data()
     selecting = (
         name
         for name in (

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from matplotlib.figure import Figure
 
 from beepwise.reporting.figures import diagrams, forests, groups, performance, stability
-from beepwise.reporting.words import Summary
+from beepwise.results.summary import Evaluation
 
-FIGURES: dict[str, Callable[[Summary], Figure | None]] = {
+FIGURES: dict[str, Callable[[Evaluation], Figure | None]] = {
     "aucs": forests.aucs,
     "figure2-box-plots": performance.box_plots,
     "figure3-roc": performance.roc,
