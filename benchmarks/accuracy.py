@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from beepwise.learners.tuning.sigmoid import fit_sigmoid
 from beepwise.plans.file import load_plan
 from beepwise.plans.pipeline import Pipeline
-from beepwise.study.fold_cache import Tree
+from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Study
 
 PIPELINES = ("default", "paper-best", "baseline-mean-sd")
@@ -26,12 +26,12 @@ NULL = "no signal"
 
 def cohort_figures(study, size, cohort):
     """Each pipeline's AUC among the fresh people, and then the calibration slope of `default`."""
-    tree = Tree(study, np.arange(size) + cohort * size, study.is_case, (size, cohort))
+    cache = FoldCache(study, np.arange(size) + cohort * size, study.outcome, (size, cohort))
     fresh, scores = np.arange(POOL, len(study.diary)), []
     for name in PIPELINES:
-        branch, model = tree.fit(Pipeline.parse(name), for_cutoff=False)
-        scores.append(model.decision_function(branch.rows(fresh, model)))
-    is_case = study.is_case[fresh]
+        features, model = cache.fit(Pipeline.parse(name), for_cutoff=False)
+        scores.append(model.decision_function(features.rows(fresh, model)))
+    is_case = study.outcome.values[fresh]
     return [*(roc_auc_score(is_case, score) for score in scores), fit_sigmoid(scores[0], is_case)[0]]
 
 

@@ -3,18 +3,19 @@
 from functools import cache
 
 import numpy as np
-from beepwise.study.progress import Progress
 from sklearn.metrics import roc_auc_score
 
 import beepwise as bw
+from beepwise.events import Listener
 from beepwise.execution.executor import InProcess
-from beepwise.execution.store import PiecesInMemory
+from beepwise.execution.scheduler import Scheduler
+from beepwise.execution.store import MemoryStore
 from beepwise.measures.feature_sets import table_named
 from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.outcomes.two_groups.metrics import rates
 from beepwise.plans.file import load_plan
-from beepwise.study.cross_validation import Work
-from beepwise.study.fold_cache import Tree
+from beepwise.study.cross_validation import CrossValidator
+from beepwise.study.fold_cache import FoldCache
 from beepwise.study.runner import analyse
 from beepwise.study.study import Study
 
@@ -29,8 +30,9 @@ def cohort_study(plan, seed, **simulation):
 
 def results(study):
     """The leaderboard by pipeline, and the summary."""
-    work = Work(study, PiecesInMemory(), InProcess(study), Progress())
-    board, summary = analyse(work, keep=lambda predictions: None)
+    validator = CrossValidator(study, Scheduler(MemoryStore(), InProcess(study), Listener()))
+    record, board = analyse(validator, keep=lambda trial: None)
+    summary = record.as_data()
     return board.set_index("pipeline"), summary
 
 
@@ -46,21 +48,19 @@ def _fixed_features(fresh, table):
 
 def truth(study, pipeline, fresh):
     """How the pipeline, fitted on everyone in the study, does on a fresh cohort."""
-    branch, model = Tree(study, np.arange(len(study.diary)), study.is_case, ("everyone",)).fit(
-        pipeline, for_cutoff=True
-    )
+    used, model = FoldCache.of_everyone(study).fit(pipeline, for_cutoff=True)
     table = table_named(pipeline.table)
     features = (
         table.features(fresh, table.learn(study.diary))
         if table.learn
         else _fixed_features(fresh, pipeline.table)
     )
-    features = features[list(branch.names)].fillna(
-        dict(zip(branch.names, np.median(branch.values, axis=0), strict=True))
+    features = features[list(used.names)].fillna(
+        dict(zip(used.names, np.median(used.values, axis=0), strict=True))
     )
     probability = model.predict_proba(
         features if getattr(model, "reads_names", False) else features.to_numpy()
     )[:, 1]
     is_case = fresh.people["is_case"].to_numpy()
-    called = probability >= closest_top_left(model.inner_probability_, study.is_case)
+    called = probability >= closest_top_left(model.inner_probability_, study.outcome.values)
     return {"auc": roc_auc_score(is_case, probability), **rates(is_case, called)}

@@ -12,7 +12,6 @@ from joblib import Parallel, delayed
 from measuring import row
 
 import beepwise as bw
-from beepwise.outcomes.two_groups.metrics import METRICS
 from beepwise.plans.file import load_plan
 from beepwise.simulation.diaries import Scenario, simulate_diary
 from beepwise.study.study import Study
@@ -51,9 +50,7 @@ def one_cohort(plan, people, effect, signal, seed):
     if len(study.plan.named) == 2:
         true, other = (truth(study, pipeline, fresh_cohort(effect, signal)) for pipeline in study.plan.named)
         top, lead = summary["headline"], summary["differences"][0]
-        found |= {
-            f"holds {name}": top[f"{name}_low"] <= true[name] <= top[f"{name}_high"] for name in METRICS
-        }
+        found |= {f"holds {name}": top[f"{name}_low"] <= true[name] <= top[f"{name}_high"] for name in true}
         found["holds difference"] = (
             lead["difference_low"] <= true["auc"] - other["auc"] <= lead["difference_high"]
         )

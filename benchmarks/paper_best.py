@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-from beepwise.study.task import FoldTask
 from fast_select import ReliefF
 from joblib import Parallel, cpu_count, delayed
 from measuring import command, row
@@ -19,6 +18,7 @@ from sklearn.svm import SVC
 
 import beepwise as bw
 from beepwise.plans.file import load_plan
+from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Round, Study
 
 TARGET = 50
@@ -45,10 +45,12 @@ def peer_seconds(file):
     study = Study(bw.read(file, covariates="age,sex"), load_plan("paper-best"))
     folds = []
     for fold in range(cpu_count()):
-        tree, _ = FoldTask(Round(fold // 5), fold % 5, ()).tree(study)
-        training = tree.training
-        filtered = tree.branch("acc-v2", "corr0.9")
-        folds.append(delayed(peer_fold)(filtered.values[training], study.is_case[training], tree.inner_folds))
+        cache, _ = FoldCache.without_fold(study, Round(fold // 5), fold % 5)
+        training = cache.training
+        filtered = cache.features("acc-v2", "corr0.9")
+        folds.append(
+            delayed(peer_fold)(filtered.values[training], study.outcome.values[training], cache.inner_folds)
+        )
     return np.mean(Parallel(cpu_count())(folds)) * 500 / cpu_count()
 
 

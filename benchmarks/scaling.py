@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from beepwise.study.task import FoldTask
 from distributed import Client
 from measuring import command, row, seconds
 from sweep import diary_of
@@ -20,6 +19,7 @@ from threadpoolctl import threadpool_limits
 
 import beepwise as bw
 from beepwise.plans.file import load_plan
+from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Round, Study
 
 
@@ -71,12 +71,12 @@ def steps(file):
         "acc-v2": seconds(lambda: study.table("acc-v2", everyone)),
     }
     for _ in range(2):  # The first pass loads the compiled code.
-        tree = FoldTask(Round(0), 0, ()).tree(study)[0]
-        found["filters"] = seconds(partial(tree.branch, "acc-v2", "corr0.9"))
-        found["ReliefF"] = seconds(partial(tree.branch, "acc-v2", "corr0.9", "relieff"))
+        cache = FoldCache.without_fold(study, Round(0), 0)[0]
+        found["filters"] = seconds(partial(cache.features, "acc-v2", "corr0.9"))
+        found["ReliefF"] = seconds(partial(cache.features, "acc-v2", "corr0.9", "relieff"))
         for pipeline in study.plan.all_pipelines[:4]:
             name = "radial SVM" if pipeline.name == "paper-best" else pipeline.name
-            found[name] = seconds(partial(tree.fit, pipeline, for_cutoff=True))
+            found[name] = seconds(partial(cache.fit, pipeline, for_cutoff=True))
     return found
 
 

@@ -22,18 +22,20 @@ TARGET = 10
 
 
 def peer_seconds():
-    tree = first_fold(472)
+    cache = first_fold(472)
     inputs = defaultdict(dict)
-    for pipeline in tree.study.plan.all_pipelines:
+    for pipeline in cache.study.plan.all_pipelines:
         for name, steps in [(pipeline.selector, pipeline.steps[:-1]), (pipeline.model, pipeline.steps)]:
             if name in PEERS:
-                branch = tree.branch(pipeline.table, *steps)
-                inputs[name][branch.origin, branch.names] = branch.values[tree.training]
+                features = cache.features(pipeline.table, *steps)
+                inputs[name][features.origin, features.names] = features.values[cache.training]
     total = 0.0
     for name, tables in inputs.items():
         tables = sorted(tables.values(), key=lambda table: table.shape[1])
         samples = [tables[0], tables[len(tables) // 2], tables[-1]]
-        times = [PEERS[name](table, tree.is_case[tree.training], tree.inner_folds) for table in samples]
+        times = [
+            PEERS[name](table, cache.outcome.values[cache.training], cache.inner_folds) for table in samples
+        ]
         widths, sampled = ([table.shape[1] for table in group] for group in (tables, samples))
         total += np.exp(np.interp(np.log(widths), np.log(sampled), np.log(times))).sum()
     return float(total * 5 / cpu_count())

@@ -17,7 +17,7 @@ from beepwise.execution import versions
 from beepwise.output.drafts import Drafts
 from beepwise.problems import FolderError, MachineError
 from beepwise.reporting.figures.study import FIGURES
-from beepwise.study.fold_cache import Tree
+from beepwise.study.fold_cache import FoldCache
 
 ITEMS = "--items down,anxious --scale 1:7"
 PLAN = 'headline = "base-mean/logistic"\nrankings = "none"\nouter_folds = 2\ninner_folds = 2\nrepeats = 1\n'
@@ -200,7 +200,7 @@ def test_a_folder_in_use_is_left_alone(afresh, capsys):
 def test_a_fault_of_the_machine_stops_a_command_and_is_retried(name, fault, afresh, monkeypatch, capsys):
     work = afresh()
     assert give(COMMANDS[name]) == 0
-    after, fits, model = contents(work), count(), Tree.model
+    after, fits, model = contents(work), count(), FoldCache.model
 
     def fit_once(*arguments, **options):
         if next(fits):
@@ -209,7 +209,7 @@ def test_a_fault_of_the_machine_stops_a_command_and_is_retried(name, fault, afre
 
     afresh()
     with monkeypatch.context() as patch:
-        patch.setattr(Tree, "model", fit_once)
+        patch.setattr(FoldCache, "model", fit_once)
         assert give(COMMANDS[name]) == 2
     assert "The machine" in capsys.readouterr().err
     assert give(COMMANDS[name]) == 0

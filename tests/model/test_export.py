@@ -13,7 +13,7 @@ from beepwise.model.families import FAMILIES
 from beepwise.plans.file import load_plan
 from beepwise.plans.pipeline import Pipeline
 from beepwise.problems import BeepwiseError, ModelError
-from beepwise.study.fold_cache import Tree
+from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Study
 
 PIPELINES = [
@@ -56,14 +56,14 @@ def test_a_loaded_model_scores_as_the_fitted_pipeline_does(name, results, diary,
     pd.testing.assert_frame_equal(found, bw.predict(model, diary), check_exact=True)
 
     study = Study(diary, load_plan(PLAN))
-    tree = Tree(study, np.arange(60), study.is_case, ("everyone",))
-    branch, fitted = tree.fit(Pipeline.parse(name), for_cutoff=False)
-    scores = fitted.raw_score(branch.rows(tree.training, fitted))
+    cache = FoldCache.of_everyone(study)
+    features, fitted = cache.fit(Pipeline.parse(name), for_cutoff=False)
+    scores = fitted.raw_score(features.rows(cache.training, fitted))
     expected = model.description.slope * scores + model.description.intercept
     if "model.threshold" in model.arrays or "pca.minimum" in model.arrays:  # These are coarsened for sharing.
         assert np.corrcoef(logit(found["probability"]), expected)[0, 1] > 0.95
     else:
-        no_gaps = study.table(model.description.table, tree.training).notna().all(axis=1)
+        no_gaps = study.table(model.description.table, cache.training).notna().all(axis=1)
         assert logit(found["probability"][no_gaps]).tolist() == pytest.approx(expected[no_gaps], abs=1e-6)
     alone = bw.predict(model, diary.keep_people([7]))
     pd.testing.assert_frame_equal(alone, found.iloc[[7]].reset_index(drop=True), rtol=1e-9)

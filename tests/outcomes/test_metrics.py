@@ -3,8 +3,11 @@ import pytest
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 from beepwise.learners.tuning.auc import mean_fold_auc
-from beepwise.outcomes.two_groups.cutoffs import classify_by_other_half, closest_top_left
+from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.outcomes.two_groups.metrics import FALSE_ALARM_GRID, rates, roc_curve
+from beepwise.outcomes.two_groups.outcome import TwoGroups
+from beepwise.study.fold_task import by_other_half
+from beepwise.validation.intervals import Sample
 
 
 @pytest.mark.parametrize(
@@ -56,6 +59,8 @@ def test_a_half_is_classified_without_its_own_labels():
     is_case, half, risk = np.arange(40) < 20, np.arange(40) % 2, rng.random(40)
     risk = (risk + is_case) / 2
     relabelled = np.where(half == 0, ~is_case, is_case)
-    before, after = (classify_by_other_half(risk, labels, half) for labels in (is_case, relabelled))
+    before, after = (
+        by_other_half(TwoGroups(labels, Sample(40)), risk, half) for labels in (is_case, relabelled)
+    )
     assert (before == after)[half == 0].all()
     assert (before != after)[half == 1].any()

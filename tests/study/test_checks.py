@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from beepwise.study.task import FoldTask
 from cohorts import results
 from sklearn.metrics import roc_auc_score
 
 import beepwise as bw
 from beepwise.plans.file import load_plan
+from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Round, Study
 from beepwise.validation.shuffles import shuffled_labels
 
@@ -77,9 +77,9 @@ def test_within_site_and_subgroup_aucs_weigh_pairs_alike(standard, table):
 )
 def test_relatives_never_straddle_a_fold(table, round):
     study = study_of(table, site="site", family="family")
-    tree, held_out = FoldTask(round, 1, ()).tree(study)
-    assert not set(study.family[tree.training]) & set(study.family[held_out])
-    assert (pd.Series(tree.inner_folds).groupby(study.family[tree.training]).nunique() == 1).all()
+    cache, held_out = FoldCache.without_fold(study, round, 1)
+    assert not set(study.family[cache.training]) & set(study.family[held_out])
+    assert (pd.Series(cache.inner_folds).groupby(study.family[cache.training]).nunique() == 1).all()
 
 
 def test_the_choice_never_sees_the_outer_fold(table):

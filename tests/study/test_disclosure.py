@@ -13,11 +13,12 @@ import pytest
 
 import beepwise as bw
 from beepwise.diary.audit.describe import audit
-from beepwise.plain import plain
 from beepwise.problems import DiaryError, ModelError
 from beepwise.results import settings
-from beepwise.results.disclosure import shared_audit, shared_median, shared_options, shared_splits
-from beepwise.study import summarise as summary
+from beepwise.results.disclosure.options import shared_options
+from beepwise.results.disclosure.summaries import shared_audit
+from beepwise.results.disclosure.values import shared_median, shared_splits
+from beepwise.study import runner
 
 ITEMS = ["down", "anxious", "cheerful"]
 PLAN = {"headline": "default", "repeats": 1, "inner_folds": 3, "rankings": "none"}
@@ -156,7 +157,7 @@ def test_an_item_that_one_person_of_a_class_endorses_is_not_described_by_class(s
     table.loc[table["status"] == "control", "down"] = 1
     table.loc[395, "down"] = 6
     diary = bw.read(table, items=ITEMS, scale=scale)
-    down, anxious, _ = shared_audit(plain(audit(diary)), diary)["items"]
+    down, anxious, _ = shared_audit(audit(diary), diary).as_data()["items"]
     assert [group for group, found in down["person_means"].items() if found["mean"]] == ["all"]
     assert "shares" not in down
     assert "shares" in anxious
@@ -267,7 +268,7 @@ def test_markup_in_a_label_stays_text_in_the_card(tmp_path):
 def test_report_cleans_an_earlier_folder_and_keeps_its_originals(has_diary, tmp_path, monkeypatch):
     table, options, secrets = planted(4)
     with monkeypatch.context() as before_the_rule:
-        before_the_rule.setattr(summary, "shared_summary", lambda found, _: found)
+        before_the_rule.setattr(runner, "shared_summary", lambda found, _: found)
         before_the_rule.setattr(settings, "shared_options", lambda given, *_: given)
         folder = run(table, tmp_path / "old", **options).folder
     originals = {path.name: path.read_bytes() for path in (folder.summary, folder.settings, folder.report)}

@@ -6,7 +6,7 @@ import pytest
 import beepwise as bw
 from beepwise.plans.file import load_plan
 from beepwise.plans.pipeline import Pipeline
-from beepwise.study.fold_cache import Tree
+from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Study
 
 TRAINING = np.arange(60)
@@ -14,17 +14,17 @@ TRAINING = np.arange(60)
 
 def fitted_on_training(diary, name):
     study = Study(diary, load_plan("paper-best").model_copy(update={"cutoff_rule": "training"}))
-    tree, pipeline = Tree(study, TRAINING, study.is_case, (0, 0)), Pipeline.parse(name)
-    branch, model = tree.fit(pipeline, for_cutoff=True)
-    training = branch.rows(TRAINING, model)
+    cache, pipeline = FoldCache(study, TRAINING, study.outcome, (0, 0)), Pipeline.parse(name)
+    features, model = cache.fit(pipeline, for_cutoff=True)
+    training = features.rows(TRAINING, model)
     fitted = [
-        branch.names,
+        features.names,
         np.asarray(training),
         model.setting_,
         model.inner_probability_,
         model.predict_proba(training),
     ]
-    return fitted, branch.values[len(TRAINING) :]
+    return fitted, features.values[len(TRAINING) :]
 
 
 @pytest.mark.parametrize(

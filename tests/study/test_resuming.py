@@ -10,12 +10,12 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
-from beepwise.study.task import FoldTask
 
 import beepwise as bw
 from beepwise.execution.machine import usable_jobs
 from beepwise.problems import BeepwiseError, FolderError, PlanError
 from beepwise.study import memory
+from beepwise.study.fold_task import FoldTask
 
 PLAN = 'headline = "paper-best"\npipelines = ["baseline-mean-sd"]\nrankings = "none"\nrepeats = 12\n'
 TASKS = 12 * 5 * 2
@@ -33,7 +33,7 @@ def original(tmp_path_factory):
 @pytest.fixture
 def run(original, tmp_path, monkeypatch):
     # Drawing the report takes longer than these studies do, and adds nothing to them.
-    monkeypatch.setattr("beepwise.reporting.report.write_report", lambda results: [])
+    monkeypatch.setattr("beepwise.reporting.report.write_report", lambda *_: [])
 
     def run(source=original / "esm.csv", **options):
         return bw.run(

@@ -4,7 +4,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from beepwise.study.task import FoldTask
 from scipy.stats import t
 
 import beepwise as bw
@@ -19,6 +18,7 @@ from beepwise.shortening.ranking import rank_items
 from beepwise.shortening.search import PLAN
 from beepwise.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
 from beepwise.simulation.diaries import Scenario, simulate_diary
+from beepwise.study.fold_task import FoldTask
 from beepwise.study.study import Round, Study
 
 FEW = ["cheerful", "down", "suspicious"]
@@ -68,7 +68,7 @@ def test_kept_beeps_are_spread_evenly():
 def test_the_full_protocol_orders_people_as_run_does():
     study = small_study()
     ours = ProtocolsTask(0, 1, ()).run(study)["scores"][-1]
-    theirs = FoldTask(Round(0), 1, (PIPELINE,)).run(study)["default"]["probability"]
+    theirs = FoldTask(Round(0), 1, (PIPELINE,)).run(study)["default"]["scores"]
     assert np.argsort(ours).tolist() == np.argsort(theirs).tolist()
 
 
@@ -96,7 +96,7 @@ def test_held_out_people_change_no_choice():
     study = small_study()
     diary, held_out = study.diary, study.split(Round(0)).folds == 0
     ratings = diary.ratings.copy()
-    ratings[held_out[diary.person], 0] = 50.0 * study.is_case[diary.person][held_out[diary.person]]
+    ratings[held_out[diary.person], 0] = 50.0 * study.outcome.values[diary.person][held_out[diary.person]]
     other = Study(replace(diary, ratings=ratings), study.plan)
     assert ProtocolsTask(0, 0, ()).run(other)["items"] == ProtocolsTask(0, 0, ()).run(study)["items"]
     assert ChoiceTask(0, 0, 0.02).run(other) == ChoiceTask(0, 0, 0.02).run(study)

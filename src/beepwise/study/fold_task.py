@@ -3,9 +3,11 @@
 from typing import Any, Literal, NamedTuple, TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
 from beepwise.arrays import Floats, Ints
 from beepwise.faults import stop_if_machine_fault
+from beepwise.outcomes.outcome import Outcome
 from beepwise.plans.pipeline import Pipeline
 from beepwise.study.fold_cache import FeatureMatrix, FoldCache
 from beepwise.study.study import Round, Study
@@ -71,7 +73,8 @@ def _test(
     if rule is None:
         return Fit(scores=scores.tolist())
     if rule == "holdout":
-        calls = _by_other_half(cache, held_out, scores)
+        half = cache.study.divide(held_out, cache.outcome, 2, *cache.place, "halves")
+        calls = by_other_half(cache.outcome.among(held_out), scores, half)
     else:
         assert model.inner_probability_ is not None
         calls = cache.outcome.among(cache.training).calls(scores, model.inner_probability_)
@@ -83,12 +86,9 @@ def _test(
     )
 
 
-def _by_other_half(cache: FoldCache, held_out: Ints, scores: Floats) -> Any:
-    """Each half of the held-out fold is classified by the cut-off that is found in the other."""
-    half = cache.study.divide(held_out, cache.outcome, 2, *cache.place, "halves")
-    by_first, by_second = (
-        cache.outcome.among(held_out[half == side]).calls(scores, scores[half == side]) for side in (0, 1)
-    )
+def by_other_half(outcome: Outcome, scores: Floats, half: Ints) -> NDArray[Any]:
+    """Each half of a held-out fold is classified by the cut-off that is found in the other."""
+    by_first, by_second = (outcome.among(half == side).calls(scores, scores[half == side]) for side in (0, 1))
     return np.where(half == 0, by_second, by_first)
 
 

@@ -51,7 +51,7 @@ class PipelineHistory:
     def details(self) -> Details:
         return Details.of(
             by_repeat=self.metrics.by_repeat,
-            **self.metrics.curves(),
+            **{name: curve.round(5) for name, curve in self.metrics.curves().items()},
             fits=self.fits,
             settings=dict(self.settings.most_common()),
             selected=dict(self.columns.most_common()),

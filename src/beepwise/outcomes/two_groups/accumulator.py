@@ -40,4 +40,4 @@ class TwoGroupAccumulator(MetricAccumulator):
         return rate_estimates(self.outcome, self._calls / len(self.repeats), self.by_repeat)
 
     def curves(self) -> dict[str, Floats]:
-        return {"roc": (self._roc / len(self.repeats)).round(5)}
+        return {"roc": self._roc / len(self.repeats)}

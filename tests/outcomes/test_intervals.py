@@ -4,11 +4,11 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss
 
-from beepwise.outcomes.two_groups.accumulator import Tally
 from beepwise.outcomes.two_groups.calibration import calibration
-from beepwise.outcomes.two_groups.pairs import Predicted
+from beepwise.outcomes.two_groups.outcome import TwoGroups
 from beepwise.outcomes.two_groups.usefulness import usefulness
 from beepwise.validation.intervals import Sample
+from beepwise.validation.predictions import Predictions
 
 
 def scored(seed, people=300):
@@ -17,9 +17,17 @@ def scored(seed, people=300):
     return is_case, expit(np.random.default_rng(seed).normal(size=people) + is_case - 0.5 + logit(1 / 3))
 
 
-def tally(is_case, probability, family=None):
-    found = Tally(Sample(is_case, family, inflation=1))
-    found.add(probability, probability >= 0.3, np.zeros(len(is_case), int), repeat=0)
+def fixed(is_case, family=None):
+    return TwoGroups(is_case, Sample(len(is_case), family, inflation=1))
+
+
+def predicted(probability):
+    return Predictions.of_one_repeat(probability, np.zeros(len(probability), int), probability >= 0.3)
+
+
+def metrics(is_case, probability, family=None):
+    found = fixed(is_case, family).accumulator()
+    found.add(predicted(probability))
     return found
 
 
@@ -27,27 +35,28 @@ def test_the_auc_variance_is_delongs():
     is_case, probability = scored(0)
     wins = probability[is_case, None] > probability[~is_case]
     delong = wins.mean(axis=1).var(ddof=1) / 100 + wins.mean(axis=0).var(ddof=1) / 200
-    assert (tally(is_case, probability).auc().contributions ** 2).sum() == pytest.approx(delong)
+    assert (metrics(is_case, probability).statistic().contributions ** 2).sum() == pytest.approx(delong)
 
 
 def test_identical_twins_count_as_one():
     is_case, probability = scored(0)
-    single = tally(is_case, probability).estimates()
-    twins = tally(is_case.repeat(2), probability.repeat(2), np.arange(300).repeat(2)).estimates()
+    single = metrics(is_case, probability).estimates()
+    twins = metrics(is_case.repeat(2), probability.repeat(2), np.arange(300).repeat(2)).estimates()
     for metric, estimate in single.items():
         assert twins[metric].low == pytest.approx(estimate.low, abs=0.001)
 
 
 def test_a_perfect_score_still_has_an_interval():
     is_case = np.arange(30) < 12
-    assert all(0.5 < each.low < 0.95 for each in tally(is_case, is_case * 1.0).estimates().values())
+    assert all(0.5 < each.low < 0.95 for each in metrics(is_case, is_case * 1.0).estimates().values())
 
 
 def test_every_interval_of_a_fixed_model_covers_95_percent():
     def estimates(is_case, probability):
-        sample, row = Sample(is_case, inflation=1), probability[None]
-        found = calibration(sample, row) | usefulness(sample, Predicted(row, row >= 0.3, None), 1 / 3, 0.1)
-        for name, estimate in tally(is_case, probability).estimates().items():
+        outcome = fixed(is_case)
+        found = calibration(outcome, probability[None]).as_data()
+        found |= usefulness(outcome, predicted(probability), 0.1).as_data()
+        for name, estimate in metrics(is_case, probability).estimates().items():
             found |= estimate.named(name)
         return found | found["net_benefit"][5]
 
@@ -62,7 +71,7 @@ def test_every_interval_of_a_fixed_model_covers_95_percent():
 def test_calibration_agrees_with_scikit_learn():
     is_case, probability = scored(0)
     overconfident = expit(2 * logit(probability) + 1)
-    found = calibration(Sample(is_case), overconfident[None])
+    found = calibration(fixed(is_case), overconfident[None]).as_data()
     fit = LogisticRegression(C=1e12, tol=1e-10).fit(logit(overconfident)[:, None], is_case)
     assert found["slope"] == pytest.approx(fit.coef_[0, 0], abs=1e-5)
     assert found["brier"] == pytest.approx(brier_score_loss(is_case, overconfident))
@@ -71,8 +80,7 @@ def test_calibration_agrees_with_scikit_learn():
 
 def test_predictive_values_and_net_benefit_match_a_population_of_that_prevalence():
     is_case, probability = scored(0)
-    row = probability[None]
-    found = usefulness(Sample(is_case), Predicted(row, row >= 0.3, None), 1 / 3, 0.1)
+    found = usefulness(fixed(is_case), predicted(probability), 0.1).as_data()
     population = np.repeat(np.arange(300), np.where(is_case, 2, 9))
     ill, called = is_case[population], probability[population] >= 0.3
     assert found["ppv"] == pytest.approx(ill[called].mean())
@@ -88,5 +96,5 @@ def test_a_nearly_perfect_score_has_nearly_a_perfect_ones_interval():
     is_case = np.arange(40) < 20
     perfect = np.where(is_case, 0.6, 0.1) + np.arange(40) / 1000
     slip = np.where(np.arange(40) == 0, 0.1385, perfect)
-    best, nearly = (tally(is_case, scores).estimates()["auc"] for scores in (perfect, slip))
+    best, nearly = (metrics(is_case, scores).estimates()["auc"] for scores in (perfect, slip))
     assert best.low - 0.02 < nearly.low < best.low < nearly.value < 1
