@@ -58,6 +58,14 @@ def test_bad_input_names_its_cause_and_writes_nothing(spoil, options, cause, cap
     assert not (tmp_path / "results").exists()
 
 
+def test_a_run_without_a_folder_is_refused_after_its_columns_are_found(capsys, tmp_path):
+    table = bw.simulate("esm.csv", people=30, days=2)
+    assert "--out results" in refusal("run esm.csv", capsys)
+    table.rename(columns={"person": "id", "status": "group"}).to_csv("esm.csv", index=False)
+    assert "--person id" in refusal("run esm.csv", capsys)
+    assert [path.name for path in tmp_path.iterdir()] == ["esm.csv"]
+
+
 @pytest.mark.parametrize(
     "command", ["run esm.csv --out .", "aggregate esm.csv --out esm.csv", "simulate esm.csv"]
 )

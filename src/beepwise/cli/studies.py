@@ -7,6 +7,8 @@ from cyclopts import Parameter
 
 import beepwise as bw
 from beepwise.cli.app import UNNAMED, ColumnOptions, Jobs, Out, Quiet, app, show
+from beepwise.events import Event, Progress
+from beepwise.problems import Fix, PlanError
 
 
 @app.command(sort_key=0)
@@ -44,6 +46,8 @@ def run(
         permutations: Test the result against this many reruns on shuffled labels.
         prevalence: The share of cases where the classifier would be used, such as 0.03, for PPV and net benefit.
     """
+    if out is None:
+        bw.run(file, on_event=_ask_for_a_folder, **vars(columns))
     show(
         bw.run(
             file,
@@ -60,6 +64,12 @@ def run(
             **vars(columns),
         )
     )
+
+
+def _ask_for_a_folder(event: Event) -> None:
+    """Only once the file is read, so that a first call with no options gets help with its columns."""
+    if isinstance(event, Progress) and event.done:
+        raise PlanError("missing-option", "The results need a folder.", Fix("out", example="results"))
 
 
 @app.command(sort_key=5)
