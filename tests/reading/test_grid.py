@@ -141,9 +141,9 @@ def test_a_counter_of_answers_is_no_beep_number(read):
 def test_rows_without_a_place_are_counted(read):
     diary = read(rows("day,beep,down", "1,1,1", ",2,2", "1,,3", "1,3,4", ",,"))
     assert diary.beep.tolist() == [1, 3]
-    assert diary.reading["rows_left_out"]["no day or beep"] == 2
+    assert diary.reading.rows_left_out["no day or beep"] == 2
     diary = read(rows("at,down", "0,1", "1713514593,2", "1713600993,3"), time="at")
-    assert (diary.day.tolist(), diary.reading["rows_left_out"]) == ([1, 2], {"no day or beep": 1})
+    assert (diary.day.tolist(), diary.reading.rows_left_out) == ([1, 2], {"no day or beep": 1})
 
 
 @pytest.mark.parametrize("keep", ["day", "day beep"])
@@ -161,7 +161,7 @@ def test_conflicting_twins(read):
     for choice, by_file, by_time in [("first", 1, 2), ("last", 2, 1)]:
         assert read(frame, duplicates=choice).ratings.tolist() == [[by_file]]
         diary = read(frame, duplicates=choice, response_time="done")
-        assert (diary.ratings.tolist(), diary.reading["rows_left_out"]["a duplicate"]) == ([[by_time]], 1)
+        assert (diary.ratings.tolist(), diary.reading.rows_left_out["a duplicate"]) == ([[by_time]], 1)
 
 
 @pytest.mark.parametrize("pattern", ["%Y-%m-%d %H:%M", "%H:%M"])
@@ -171,7 +171,7 @@ def test_late_answers_are_missed_beeps(read, pattern):
     frame["done"] = (frame.sent + pd.to_timedelta(delay, unit="min")).dt.strftime(pattern)
     diary = read(frame, "sent done", time="sent", response_time="done", max_delay=20)
     assert layout(diary) == layout(read(frame[delay <= 20], "day beep"))
-    assert diary.reading["rows_left_out"]["answered later than --max-delay"] == frame.down[delay > 20].count()
+    assert diary.reading.rows_left_out["answered later than --max-delay"] == frame.down[delay > 20].count()
 
 
 @pytest.mark.parametrize(
@@ -213,7 +213,7 @@ def test_fried(real_data, suffix):
     source = pd.read_csv(real_data / "fried" / "clean_ema.csv").dropna(subset="Q1")
     path = real_data / "fried" / f"clean_ema.{suffix}"
     diary = beepwise.read(path, person="ID", time="Scheduled", items="Q1", duplicates="first")
-    assert len(diary.day) + diary.reading["rows_left_out"]["a duplicate"] == len(source) == 3948
+    assert len(diary.day) + diary.reading.rows_left_out["a duplicate"] == len(source) == 3948
     by_authors = beepwise.read(path, person="ID", day="Day", beep="beepvar", items="Q1", duplicates="first")
     assert layout(diary) == layout(by_authors)
 

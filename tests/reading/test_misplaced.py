@@ -254,7 +254,7 @@ def test_a_stray_cell_is_named(name, value, options):
     assert f'row 8: "{name}" is {value}' in asked
     diary = bw.read(changed, items="mood", missing=hinted_missing(asked), **options)
     assert contents(diary) == contents(bw.read(frame.drop(7), items="mood", **options))
-    assert diary.reading["rows_left_out"]["named by --missing"] == 1
+    assert diary.reading.rows_left_out["named by --missing"] == 1
 
 
 def test_late_days_that_are_real():

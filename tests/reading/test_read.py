@@ -41,8 +41,8 @@ def test_a_file_is_read_and_every_exclusion_counted(read):
     assert diary.follows.tolist() == [False] * 5 + [True, False]
     assert (diary.beeps_per_day, diary.labels, diary.simulated) == (3, ("patient", "control"), False)
     assert diary.scales == {"down": (-3, 5), "calm": (1, 7)}
-    assert diary.reading["people_left_out"] == {"no answer": 1, "no outcome": 1}
-    assert diary.reading["rows_left_out"] == {"no answer": 2, "no outcome": 1}
+    assert diary.reading.people_left_out == {"no answer": 1, "no outcome": 1}
+    assert diary.reading.rows_left_out == {"no answer": 2, "no outcome": 1}
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,8 @@ def test_a_file_is_read_and_every_exclusion_counted(read):
 def test_counts_add_up(read, options):
     diary = read(**options)
     assert len(diary.day) < 7
-    assert len(diary.day) + sum(diary.reading["rows_left_out"].values()) == diary.reading["rows"] == 10
-    assert len(diary) + sum(diary.reading["people_left_out"].values()) == diary.reading["people"] == 5
+    assert len(diary.day) + sum(diary.reading.rows_left_out.values()) == diary.reading.rows == 10
+    assert len(diary) + sum(diary.reading.people_left_out.values()) == diary.reading.people == 5
 
 
 def test_min_beeps_applies_again_after_a_later_cut(read):
@@ -61,7 +61,7 @@ def test_min_beeps_applies_again_after_a_later_cut(read):
     cut = first_days(diary, 2)
     assert (cut.people["person"].tolist(), cut.days) == (["p2"], 2)
     assert fingerprint(cut) == fingerprint(read(min_beeps=3, days=2))
-    assert "after day 2" not in diary.reading["rows_left_out"]
+    assert "after day 2" not in diary.reading.rows_left_out
     assert first_days(cut, "all").days == first_days(cut, 6).days == 2
 
 
@@ -73,7 +73,7 @@ def test_an_unresolved_outcome_is_read_only_if_needed(read):
 def test_other_groups_are_left_out(read):
     diary = read("2,control", "2,sibling", case="patient", control="control")
     assert diary.people["person"].tolist() == ["p2", "p10"]
-    assert diary.reading["people_left_out"]["an outcome that is neither case nor control"] == 1
+    assert diary.reading.people_left_out["an outcome that is neither case nor control"] == 1
 
 
 def test_beeps_may_count_from_zero(read):
@@ -115,8 +115,8 @@ def test_source_and_row_order_do_not_matter(reference_folder):
         ("", "", {"where": "wave=3"}, 'no row is left with "wave"'),
         ("", "", {"where": "wave"}, "COL=VALUE"),
         ("", "", {"scale": "7:1"}, "LO below HI"),
-        ("", "", {"scale": {"up": (1, 7)}}, '--scale names "up"'),
-        ("", "", {"days": 0}, "--days is 0"),
+        ("", "", {"scale": {"up": (1, 7)}}, '`scale` names "up"'),
+        ("", "", {"days": 0}, "`days` is 0"),
         ("", "", {"min_beeps": 9}, "Nobody is left"),
     ],
 )

@@ -104,7 +104,7 @@ def test_a_people_file(read):
     diary = read(DIARY, people_file=listed, covariates="age")
     assert diary.people.to_numpy().tolist() == [["007", True], ["101", False]]
     assert diary.covariates["age"].tolist() == [30, 40]
-    assert diary.reading["people_left_out"] == {"only in the people file": 1, "no outcome": 1}
+    assert diary.reading.people_left_out == {"only in the people file": 1, "no outcome": 1}
     assert diary.left_out == {"no outcome": ["300"]}
 
 
@@ -204,7 +204,7 @@ def test_a_platform_needs_only_its_items_named(read, platform):
     diary = read(PLATFORMS[platform], covariates="age")
     assert series(diary) == [(1, 1, 1), (1, 3, 3)]
     assert diary.covariates["age"].tolist() == [29]
-    assert platform in str(diary.reading["notes"])
+    assert platform in str(diary.reading.notes)
 
 
 def test_movisens_may_file_missed_beeps_under_a_form_of_their_own(read):

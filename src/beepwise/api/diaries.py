@@ -13,7 +13,7 @@ from beepwise.measures.feature_sets import table_named
 from beepwise.measures.quantiles import RULES
 from beepwise.output.table_files import new_table_file, write_table
 from beepwise.problems import PlanError
-from beepwise.reading.options import columns_from
+from beepwise.reading.columns import Columns
 from beepwise.reading.read import read_diary
 from beepwise.reporting.audit_text import Audit
 from beepwise.simulation.diaries import Signal, simulate_diary
@@ -25,20 +25,20 @@ def read(source: Any, **columns: Any) -> Diary:
 
     The keywords are the command line's column options, such as `person`, `items`, `outcome` and `case`.
     """
-    return read_diary(source, columns_from(columns))
+    return read_diary(source, Columns.from_keywords(columns))
 
 
 def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = False, **known: Any) -> Diary:
     """Every verb takes a diary that was read before, or a source and the options to read it with."""
     if not isinstance(source, Diary):
-        return read_diary(source, columns_from(columns), needs_outcome=needs_outcome, **known)
+        return read_diary(source, Columns.from_keywords(columns), needs_outcome=needs_outcome, **known)
     if too_late := [name for name, value in columns.items() if value is not None and name != "days"]:
         raise PlanError(
             "TODO", f"This diary is already read, so give {', '.join(too_late)} to beepwise.read instead."
         )
     if needs_outcome and source.labels is None:
         raise PlanError("TODO", "This diary has no outcome. Give outcome= and case= to beepwise.read.")
-    return first_days(source, columns.get("days"))
+    return first_days(source, Columns.from_keywords(columns).days)
 
 
 def check(diary: Any, **columns: Any) -> Audit:

@@ -17,7 +17,8 @@ from beepwise.monitoring.result import Monitoring, monitor_days
 from beepwise.monitoring.settings import Settings
 from beepwise.output.files import user_path
 from beepwise.problems import PlanError, unknown_name
-from beepwise.reading.options import as_list, composite_parts, declared_scales, parts_of
+from beepwise.reading.columns import Columns
+from beepwise.reading.options import as_list
 
 FALSE_ALARM_RATE, WINDOW, BUDGET, BURST_DAYS, REST_DAYS = 0.01, 28, 0.1, 3, 5
 # People are watched whether or not they have a diagnosis, and a sensor's day has no beep.
@@ -108,21 +109,21 @@ def _read(source: Any, others: list[str], columns: dict[str, Any]) -> Diary:
     """The diary, with the sensors and the column of shifts among its items."""
     if isinstance(source, Diary) or not others:
         return as_diary(source, columns, **READING)
-    composites = composite_parts(columns.get("composite"))
-    if columns.get("items") is None and not composites:
+    given = Columns.from_keywords(columns)
+    if given.items is None and not given.composites:
         raise PlanError(
             "TODO",
             "--sensors open bursts of questions. Name those with --items, such as --items down,anxious.",
         )
-    items = as_list(columns.get("items"))
+    items = given.listed("items")
     names = [name.casefold() for name in items + others]
     if twice := [name for name in others if names.count(name.casefold()) > 1]:
         raise PlanError(
             "TODO", f'"{twice[0]}" is named twice among --items, --sensors and --shifts. Give it one role.'
         )
     # A scale for all items is not meant for steps or hours of sleep.
-    rated = [name for name in items if name not in composites] + parts_of(composites)
-    scale = declared_scales(columns.get("scale"), rated, others + as_list(columns.get("covariates")))
+    rated = [name for name in items if name not in given.composites] + given.parts
+    scale = given.scales(rated, others + given.listed("covariates"))
     return as_diary(source, columns | {"items": items + others, "scale": scale or None}, **READING)
 
 

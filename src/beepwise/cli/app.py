@@ -1,12 +1,20 @@
 """The application, and the options that several commands share."""
 
+from dataclasses import Field, fields, make_dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import App, Parameter
 
 import beepwise as bw
+from beepwise.cli.wording import FLAGS
 from beepwise.reading.columns import Columns
+
+
+def _flag(option: Field[Any]) -> tuple[str, Any, None]:
+    shown = Parameter(metavar=option.metadata["metavar"], help=FLAGS.text(option.metadata["help"]))
+    return option.name, Annotated[option.type, shown], None
+
 
 app = App(
     name="beepwise",
@@ -16,9 +24,14 @@ app = App(
     result_action="return_none",
     suppress_keyboard_interrupt=False,
 )
-ColumnOptions = Annotated[
-    Columns, Parameter(name="*", group="Columns", allow_leading_hyphen=True, metavar="")
-]
+if TYPE_CHECKING:
+    _Flags = Columns
+else:
+    # The fields of `Columns` without its checks, whose errors the parser would reword.
+    _Flags = make_dataclass(
+        "Flags", map(_flag, fields(Columns)), namespace={"__module__": __name__}, kw_only=True
+    )
+ColumnOptions = Annotated[_Flags, Parameter(name="*", group="Columns", allow_leading_hyphen=True)]
 Out = Annotated[Path, Parameter(help="Where to write. Nothing of yours is overwritten.")]
 Jobs = Annotated[int | None, Parameter(help="How many cores to use. Default: all that are allowed.")]
 Quiet = Annotated[bool, Parameter(help="Show no progress.")]

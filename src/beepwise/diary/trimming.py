@@ -9,7 +9,7 @@ import numpy as np
 from beepwise.arrays import Bools
 from beepwise.diary.audit.parts import AFTER_DAY
 from beepwise.diary.diary import Diary
-from beepwise.problems import DiaryError, check_count
+from beepwise.problems import DiaryError
 
 
 def first_days(diary: Diary, days: int | Literal["all"] | None) -> Diary:
@@ -18,8 +18,7 @@ def first_days(diary: Diary, days: int | Literal["all"] | None) -> Diary:
     A tighter limit that was applied before stands, since its rows are gone.
     """
     if days is not None and days != "all":
-        check_count("days", days)
-        days = int(min(days, diary.days) if isinstance(diary.days, int) else days)
+        days = min(days, diary.days) if isinstance(diary.days, int) else days
         diary = replace(leave_out(diary, diary.day > days, f"{AFTER_DAY} {days}"), days=days)
     elif diary.days is None:
         diary = replace(diary, days=days)

@@ -10,17 +10,10 @@ from beepwise.diary.diary import Diary
 from beepwise.diary.trimming import first_days, leave_out
 from beepwise.model.model import Description
 from beepwise.problems import DiaryError, PlanError
+from beepwise.reading.columns import Columns
 from beepwise.reading.formats.source import Source, open_source
 from beepwise.reading.names import has_column
-from beepwise.reading.options import (
-    as_list,
-    columns_from,
-    composite_parts,
-    declared_scales,
-    missing_codes,
-    parts_of,
-    row_conditions,
-)
+from beepwise.reading.options import Scale, as_list
 from beepwise.reading.read import read_diary
 from beepwise.words import quoted
 
@@ -47,13 +40,14 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
     items = file_names("items", list(about.items), given.pop("items", None))
     covariates = file_names("covariates", list(about.covariates), given.pop("covariates", None))
     if not isinstance(source, Diary):
-        file = open_source(source, given.get("sheet"), given.get("encoding"))
+        named, trained = Columns.from_keywords(given), Columns.from_keywords(about.columns)
+        file = open_source(source, named.sheet, named.encoding)
         options: dict[str, Any] = (
             _carried(about, file, given, needs_outcome) | given | {"items": items, "covariates": covariates}
         )
-        options["scale"] = _scales(about, options, items, covariates)
-        options["missing"] = _missing(about, given, items + covariates) or None
-        options["where"] = _conditions(about, file, given)
+        options["scale"] = _scales(about, trained, Columns(**options), items, covariates)
+        options["missing"] = _missing(about, trained, named, items + covariates) or None
+        options["where"] = _conditions(trained, named, file)
         # One person may have missed no beep, and then only the training file shows that times are scheduled.
         is_scheduled = (
             "time" in options
@@ -62,7 +56,7 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
         )
         known = {"scheduled": True} if is_scheduled else {}
         known["may_be_daily"] = about.schedule.beeps_per_day == 1 and options.get("beeps_per_day", 1) == 1
-        source = read_diary(file, columns_from(options), needs_outcome=needs_outcome, outcome=None, **known)
+        source = read_diary(file, Columns(**options), needs_outcome=needs_outcome, outcome=None, **known)
     elif given:
         raise PlanError(
             "TODO", f"This diary is already read, so give {', '.join(given)} to beepwise.read instead."
@@ -131,46 +125,40 @@ def _carried(about: Description, file: Source, given: dict[str, Any], needs_outc
     return carried
 
 
-def _missing(about: Description, given: dict[str, Any], names: list[str]) -> list[str]:
+def _missing(about: Description, trained: Columns, named: Columns, names: list[str]) -> list[str]:
     """The training file's codes and the new ones. A column may go by the model's name for it."""
     in_file = dict(zip(map(str.casefold, [*about.items, *about.covariates]), names, strict=True))
     own = {name.casefold(): name for name in names}
     entries = []
-    for option, spelling in [(about.columns.get("missing"), in_file), (given.get("missing"), in_file | own)]:
-        for column, equals, code in (entry.rpartition("=") for entry in missing_codes(option)):
+    for columns, spelling in [(trained, in_file), (named, in_file | own)]:
+        for column, equals, code in (entry.rpartition("=") for entry in columns.missing_codes):
             entries.append(spelling.get(column.casefold(), column) + equals + code)
     return entries
 
 
-def _conditions(about: Description, file: Source, given: dict[str, Any]) -> dict[str, list[str]]:
+def _conditions(trained: Columns, named: Columns, file: Source) -> dict[str, list[str]]:
     """The training file's --where holds wherever the new file has its column, unless that is named anew."""
-    named = row_conditions(given.get("where"))
-    trained = row_conditions(about.columns.get("where")).items()
-    renamed = {name.casefold() for name in named}
+    renamed = {name.casefold() for name in named.conditions}
     return {
-        name: values for name, values in trained if has_column(file, name) and name.casefold() not in renamed
-    } | named
+        name: values
+        for name, values in trained.conditions.items()
+        if has_column(file, name) and name.casefold() not in renamed
+    } | named.conditions
 
 
 def _scales(
-    about: Description, options: dict[str, Any], items: Sequence[str], covariates: Sequence[str]
-) -> Any:
+    about: Description, trained: Columns, now: Columns, items: Sequence[str], covariates: Sequence[str]
+) -> dict[str, Scale]:
     """What the user declares now, else what was declared in training."""
-    composites = composite_parts(options.get("composite"))
-    parts = parts_of(composites)
+    composites, parts = now.composites, now.parts
     rated = list(dict.fromkeys([item for item in items if item not in composites] + parts))
     scales = dict.fromkeys([*(name for name in rated if name not in parts), *covariates], ANY_NUMBER)
-    trained_parts = parts_of(composite_parts(about.columns.get("composite")))
-    trained = declared_scales(
-        about.columns.get("scale"),
-        [*about.items, *trained_parts],
-        as_list(about.columns.get("covariates"), about.covariates),
-    )
-    scales |= {part: trained[part] for part in parts if part in trained}
+    declared = trained.scales([*about.items, *trained.parts], trained.listed("covariates", about.covariates))
+    scales |= {part: declared[part] for part in parts if part in declared}
     for name, item in zip(items, about.items.values(), strict=True):
         if item.is_declared and name not in composites:
             scales[name] = (item.low, item.high)
-    return scales | declared_scales(options.get("scale"), rated, covariates)
+    return scales | now.scales(rated, covariates)
 
 
 def _renamed(about: Description, diary: Diary, items: list[str], covariates: list[str]) -> Diary:

@@ -1,16 +1,85 @@
-"""The options of `Columns`, whether typed or given in Python, each in one form."""
+"""The forms that the options of `Columns` may take, and what each form means."""
 
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
-from numbers import Real
+from datetime import date, time, tzinfo
 from typing import Any
 
-from beepwise.plain import plain
-from beepwise.problems import PlanError, unknown_name
-from beepwise.reading.columns import Columns
+from beepwise.diary.limits import check_limit
+from beepwise.problems import bad_value, check_count
 from beepwise.words import as_text
+
+Scale = tuple[float, float]
+
+
+def checked(option: str, given: Any) -> Any:
+    """An option's value in plain Python types, if it can be used."""
+    value = _plain(given)
+    match option:
+        case "time" | "items" | "covariates" | "case" | "control" | "missing":
+            _require(_is_values(value), option, value, "one name or value, or a list of them")
+        case "days":
+            _require(
+                value == "all" or (type(value) is int and value > 0),
+                option,
+                value,
+                "a whole number of at least 1, or all",
+            )
+        case "min_beeps":
+            check_count(option, value)
+        case "beeps_per_day":
+            check_count(option, value)
+            check_limit("`beeps_per_day`", "beeps a day", value, "Give fewer.")
+        case "max_gap" | "max_delay":
+            _require(
+                type(value) in (int, float) and 0 < value < math.inf,
+                option,
+                value,
+                "a number of minutes above 0",
+            )
+        case "duplicates":
+            _require(value in ("first", "last"), option, value, "first or last")
+        case "date_order":
+            _require(value in ("dmy", "mdy", "ymd"), option, value, "dmy, mdy or ymd")
+        case "scale":
+            parse_scale(value)
+        case "where":
+            parse_where(value)
+        case "composite":
+            parse_composite(value)
+        case "day_starts":
+            parse_day_start(value)
+        case _:
+            _require(isinstance(value, str), option, value, "one name, as text")
+    return value
+
+
+def _require(holds: object, option: str, value: Any, wanted: str) -> None:
+    if not holds:
+        raise bad_value(option, value, wanted)
+
+
+def _plain(value: Any) -> Any:
+    """Whatever NumPy or pandas made of a value, as text, numbers, lists and dicts."""
+    if isinstance(value, date | time | tzinfo):
+        return str(value)
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [_plain(each) for each in value]
+    return value
+
+
+def _entries(value: Any) -> list[Any]:
+    """Of an option that may be repeated."""
+    return value if isinstance(value, list) else [value]
+
+
+def _is_values(value: Any) -> bool:
+    return all(isinstance(entry, str | int | float) for entry in _entries(value))
 
 
 def as_list(option: Any, known: Iterable[str] = ()) -> list[str]:
@@ -39,110 +108,66 @@ def _split(text: str, known: Iterable[str]) -> list[str]:
     return entries
 
 
-def missing_codes(missing: Any) -> list[str]:
-    """Also from a repeated option, as in --missing 88,99 --missing -9."""
-    return as_list(",".join(as_list(missing)))
+def parse_scale(scale: Any) -> list[tuple[str, Scale]]:
+    """Each range with its item, which is "" in the one for all items."""
+    if isinstance(scale, dict):
+        return [(item, _range(ends)) for item, ends in scale.items()]
+    if scale and all(isinstance(end, int | float) for end in _entries(scale)):
+        return [("", _range(scale))]
+    # Only a comma after a range separates, so that an item's name may hold one.
+    texts = as_list(re.split(r"(?<=\d)\s*,(?=[^:]*:)", scale) if isinstance(scale, str) else scale)
+    return [(item.strip(), _range(ends)) for item, _, ends in (text.rpartition("=") for text in texts)]
 
 
-def declared_scales(
-    scale: Any, items: Sequence[str], others: Sequence[str] = ()
-) -> dict[str, tuple[float, float]]:
-    """Each item's declared range. An item's own range overrides the one for all; `others` take only their own."""
-    if scale is None:
-        return {}
-    entries: list[tuple[str, Any]]
-    if isinstance(scale, Mapping):
-        entries = list(scale.items())
-    elif isinstance(scale, Sequence) and scale and all(isinstance(end, Real) for end in scale):
-        entries = [("", scale)]
-    else:
-        entries = [
-            (item.strip(), ends) for item, _, ends in (t.rpartition("=") for t in _scale_entries(scale))
-        ]
-    ranges: dict[str, tuple[float, float]] = {}
-    spelling = {item.casefold(): item for item in [*items, *others]}
-    for given, ends in entries:
-        item = given if given in items else spelling.get(given.casefold(), given)
-        if item and item not in [*items, *others]:
-            raise PlanError(
-                "TODO", f'--scale names "{item}", which is not among the items: {", ".join(items)}.'
-            )
-        if ranges.setdefault(item, _range(ends)) != _range(ends):
-            raise PlanError("TODO", f"--scale gives two ranges for {item or 'all items'}. Keep one.")
-    for_all = ranges.pop("", None)
-    return (dict.fromkeys(items, for_all) if for_all else {}) | ranges
-
-
-def _scale_entries(scale: Any) -> list[str]:
-    """Only a comma after a range separates, so that an item's name may hold one."""
-    return as_list(re.split(r"(?<=\d)\s*,(?=[^:]*:)", scale) if isinstance(scale, str) else scale)
-
-
-def _range(ends: Any) -> tuple[float, float]:
+def _range(ends: Any) -> Scale:
     try:
         low, high = map(float, ends.split(":") if isinstance(ends, str) else ends)
     except (TypeError, ValueError):
         low = high = math.nan
-    if not -math.inf < low < high < math.inf:
-        raise PlanError(
-            "TODO", f"--scale is {ends!r}. Give LO:HI with LO below HI, such as 1:7 or down=0:100."
-        )
+    _require(
+        -math.inf < low < high < math.inf, "scale", ends, "LO:HI with LO below HI, such as 1:7 or down=0:100"
+    )
     return low, high
 
 
-def row_conditions(where: Any) -> dict[str, list[str]]:
-    """For each column in `where`, the values that a row may have."""
-    if isinstance(where, Mapping):
-        return {name: [v] if isinstance(v, str) else as_list(v) for name, v in where.items()}
+def parse_where(where: Any) -> dict[str, list[str]]:
+    wanted = "COL=VALUE, such as wave=1"
+    if isinstance(where, dict):
+        _require(all(map(_is_values, where.values())), "where", where, wanted)
+        return {name: [each] if isinstance(each, str) else as_list(each) for name, each in where.items()}
     conditions: dict[str, list[str]] = {}
-    for text in [where] if isinstance(where, str) else where or []:
+    for text in _entries(where):
         name, _, value = (part.strip() for part in str(text).partition("="))
-        if not (name and value):
-            raise PlanError("TODO", f"--where is {text!r}. Give COL=VALUE, such as wave=1.")
+        _require(name and value, "where", text, wanted)
         conditions.setdefault(name, []).append(value)
     return conditions
 
 
-def composite_parts(composite: Any) -> dict[str, list[str]]:
-    """Each composite's parts; a reversed one starts with a minus."""
-    if isinstance(composite, Mapping):
-        found = {name: as_list(parts) for name, parts in composite.items()}
+def parse_composite(composite: Any) -> dict[str, list[str]]:
+    if isinstance(composite, dict):
+        given = composite
     else:
-        texts = [composite] if isinstance(composite, str) else composite or []
-        found = {name.strip(): as_list(parts) for name, _, parts in (text.partition("=") for text in texts)}
-    for name, parts in found.items():
-        if not name or not parts or any(part.removeprefix("-") in found for part in parts):
-            raise PlanError(
-                "TODO", f'--composite "{name}" needs a new name and columns of the file: NAME=A,B,-C.'
-            )
-    return found
+        given = {
+            name.strip(): parts
+            for name, _, parts in (str(text).partition("=") for text in _entries(composite))
+        }
+    composites = {name: as_list(parts) for name, parts in given.items()}
+    is_whole = all(name and parts for name, parts in composites.items()) and all(
+        map(_is_values, given.values())
+    )
+    is_nested = composites.keys() & parts_of(composites)
+    _require(
+        is_whole and not is_nested, "composite", composite, "a new name and columns of the file: NAME=A,B,-C"
+    )
+    return composites
 
 
 def parts_of(composites: Mapping[str, Sequence[str]]) -> list[str]:
-    """The columns that composites are made of."""
     return [part.removeprefix("-") for parts in composites.values() for part in parts]
 
 
-def columns_from(keywords: Mapping[str, Any]) -> Columns:
-    """The options in plain Python types, whatever NumPy or pandas made of them."""
-    known = [field.name for field in fields(Columns)]
-    for name in keywords:
-        if name not in known:
-            raise PlanError("TODO", unknown_name("option", name, known))
-    return Columns(
-        **{name: value if name == "people_file" else _plain(value) for name, value in keywords.items()}
-    )
-
-
-def _plain(value: Any) -> Any:
-    is_list = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
-    return plain(list(value) if is_list else value)
-
-
-def stated_options(columns: Columns) -> dict[str, Any]:
-    """The options that were given, as JSON data. The people file stays out: it is a path or a table."""
-    return {
-        name: _plain(value)
-        for name, value in vars(columns).items()
-        if value is not None and name != "people_file"
-    }
+def parse_day_start(day_starts: Any) -> int:
+    match = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", str(day_starts).strip())
+    if not match:
+        raise bad_value("day_starts", day_starts, "a time of day, such as 04:00")
+    return 3600 * int(match[1]) + 60 * int(match[2])

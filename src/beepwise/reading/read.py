@@ -12,7 +12,7 @@ from beepwise.diary.audit.parts import Reading
 from beepwise.diary.diary import Diary, listed_for
 from beepwise.diary.limits import check_limit
 from beepwise.diary.trimming import first_days, leave_out
-from beepwise.problems import DiaryError, UnnamedColumns, check_count
+from beepwise.problems import DiaryError, UnnamedColumns
 from beepwise.reading.answers import side_by_side
 from beepwise.reading.beeps.grid import build_grid
 from beepwise.reading.beeps.strays import refuse_totals, struck_out
@@ -23,7 +23,6 @@ from beepwise.reading.clock.zones import LocalClock, one_zone, zones_in_column
 from beepwise.reading.columns import Columns
 from beepwise.reading.formats.source import Source, open_source
 from beepwise.reading.names import has_column, load_columns
-from beepwise.reading.options import declared_scales, missing_codes, stated_options
 from beepwise.reading.people.people import People, read_people
 from beepwise.reading.people.person_rows import PersonRows, in_diary, in_people_file, values_of_people
 from beepwise.reading.roles import Roles, assign_roles
@@ -39,9 +38,6 @@ def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False, **
     Unless `needs_outcome` is set, an outcome that was not named is read only if the defaults resolve it.
     `known` overrules fields of `Roles`, such as `outcome=None` for a verb that has no use for one.
     """
-    for option, count in [("--beeps-per-day", columns.beeps_per_day), ("--min-beeps", columns.min_beeps)]:
-        if count is not None:
-            check_count(option, count)
     needs_outcome |= any(option is not None for option in (columns.outcome, columns.case, columns.control))
     file = source if isinstance(source, Source) else open_source(source, columns.sheet, columns.encoding)
     people_file = (
@@ -54,7 +50,7 @@ def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False, **
         roles = replace(roles, **known)
         diary = _read(file, people_file, roles, columns, needs_outcome)
     except UnnamedColumns as error:
-        if not stated_options(columns) and people_file is None:
+        if not columns.stated and people_file is None:
             error.likely_options = suggest_options(file)
         raise
     return first_days(diary, columns.days)
@@ -64,8 +60,8 @@ def _read(
     file: Source, people_file: Source | None, roles: Roles, columns: Columns, needs_outcome: bool
 ) -> Diary:
     whole = load_columns(file, _columns_to_load(file, people_file, roles, columns.timezone))
-    missing = missing_codes(columns.missing)
-    scales = declared_scales(columns.scale, roles.rated, roles.covariates)
+    missing = columns.missing_codes
+    scales = columns.scales(roles.rated, roles.covariates)
     struck = struck_out(whole, roles, missing)
     rest = whole.keep(~struck)
     everything = PersonRows(rest, read_ids(rest, roles))
@@ -125,9 +121,9 @@ def _read(
         listed=listed_for(grid.listed, answers),
         scales=item_scales,
         labels=people.labels,
-        min_beeps=None if columns.min_beeps is None else int(columns.min_beeps),
+        min_beeps=columns.min_beeps,
         simulated="simulated" in whole.cells and bool(coded(whole, "simulated").among(["1", "True"]).any()),
-        options=stated_options(columns),
+        options=columns.stated,
         left_out={reason: some.tolist() for reason, some in left_out.items() if len(some)},
         reading=Reading(
             rows=len(whole),
@@ -159,14 +155,14 @@ def _zones(
     if people_file and has_column(people_file, name):
         listed, _ = in_people_file(people_file, replace(roles, groups={"timezone": name}), beeps.ids.levels)
         return zones_in_column(name, beeps, listed, answered)
-    return one_zone(str(name), beeps.table)
+    return one_zone(name, beeps.table)
 
 
 def _columns_to_load(
     file: Source, people_file: Source | None, roles: Roles, zone: str | None
 ) -> dict[str, str]:
     wanted = dict.fromkeys(roles.where, "where") | dict(roles.of_beeps)
-    if zone is not None and has_column(file, str(zone)):
+    if zone is not None and has_column(file, zone):
         wanted[zone] = "timezone"
     for name, option in roles.of_people:
         if has_column(file, name) or not (people_file and has_column(people_file, name)):

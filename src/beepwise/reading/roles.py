@@ -9,7 +9,7 @@ from beepwise.reading.columns import PAPER_ITEMS, Columns
 from beepwise.reading.formats.source import Source
 from beepwise.reading.layouts import IMPOSTORS, Layout, recognise
 from beepwise.reading.names import find_column, has_column
-from beepwise.reading.options import as_list, composite_parts, parts_of, row_conditions
+from beepwise.reading.options import parts_of
 
 LIKE_AN_ID = re.compile(
     r"(.*[\W_])?(p?p?id|pp(n|nr)?)([\W_].*)?|.*(person|subj|participant|moniker|respondent|proband|user|patient).*",
@@ -80,9 +80,9 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
         return name if name and has_column(source, name) else None
 
     layout = recognise(source.header)
-    composites = composite_parts(columns.composite)
+    composites = columns.composites
     items = (
-        as_list(columns.items, source.header)
+        columns.listed("items", source.header)
         if columns.items is not None or composites
         else list(PAPER_ITEMS)
     )
@@ -97,7 +97,7 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
     day, beep, time = (
         columns.day or if_present("day"),
         columns.beep or if_present("beep"),
-        as_list(columns.time),
+        columns.listed("time"),
     )
     own_time = [name.casefold() for name in time] in ([], [name.casefold() for name in layout.time])
     if not time and not (columns.day and columns.beep) and (layout.time or not day):
@@ -108,7 +108,7 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
     elif not day:
         day = "day"
     has_status = any(each and has_column(each, "status") for each in (source, people))
-    status_is_free = has_status and "status" not in map(str.casefold, items + as_list(columns.covariates))
+    status_is_free = has_status and "status" not in map(str.casefold, items + columns.listed("covariates"))
     person = columns.person or if_present("person") or if_present(layout.person)
     is_one_persons = str(person).casefold() == NOBODY and person and not has_column(source, person)
     roles = Roles(
@@ -124,10 +124,10 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
         composites=composites,
         question=columns.question,
         answer=columns.answer,
-        covariates=as_list(columns.covariates, source.header + (people.header if people else [])),
+        covariates=columns.listed("covariates", source.header + (people.header if people else [])),
         outcome=columns.outcome or ("status" if needs_outcome or status_is_free else None),
         groups={role: name for role, name in [("site", columns.site), ("family", columns.family)] if name},
-        where=row_conditions(columns.where),
+        where=columns.conditions,
         form=if_present(layout.form),
         may_be_daily=(columns.beeps_per_day or 1) == 1,
     )

@@ -1,16 +1,15 @@
 """The day that each row belongs to: from a column of day numbers, of dates or of times."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
-from beepwise.problems import DiaryError, PlanError
+from beepwise.problems import DiaryError
 from beepwise.reading.beeps import counters, nights
 from beepwise.reading.beeps.placed import Placed, is_daily, place_rows
 from beepwise.reading.cells.values import Coded
-from beepwise.reading.clock.times import HOUR, MINUTE, Times, shown
+from beepwise.reading.clock.times import Times, shown
 from beepwise.reading.clock.zones import LocalClock
 from beepwise.reading.roles import Roles
 
@@ -34,8 +33,7 @@ class Days:
         return self.times if self.times and self.times.has_clock else None
 
 
-def read_days(clock: LocalClock, roles: Roles, ids: Coded, answered: Bools, day_starts: str | None) -> Days:
-    start = _seconds_after_midnight(day_starts)
+def read_days(clock: LocalClock, roles: Roles, ids: Coded, answered: Bools, start: int | None) -> Days:
     return Days(*_days(clock, roles, ids, answered, start or 0), start)
 
 
@@ -70,15 +68,6 @@ def _as_evening_entries(ids: Coded, by_time: Placed, times: Times) -> Floats | N
     moved = place_rows(ids.codes, day, times.instant)
     fits = len(moved.day_starts) >= len(by_time.day_starts) and is_daily(moved, moved.beeps_in_day)
     return day if fits and (day < times.date).any() else None
-
-
-def _seconds_after_midnight(option: str | None) -> int | None:
-    if option is None:
-        return None
-    match = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", str(option).strip())
-    if not match:
-        raise PlanError("TODO", f"--day-starts is {option!r}. Give a time of day, such as 04:00.")
-    return int(match[1]) * HOUR + int(match[2]) * MINUTE
 
 
 def _days(

@@ -1,16 +1,14 @@
 """Placing each answered row at a person, a day and a beep."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.limits import check_limit
-from beepwise.problems import DiaryError, PlanError, check_count
+from beepwise.problems import DiaryError, PlanError
 from beepwise.reading.beeps import counters
 from beepwise.reading.beeps.days import read_days, with_whole_nights
 from beepwise.reading.beeps.delays import answered_at, late_answers
@@ -56,9 +54,8 @@ class _Beeps(NamedTuple):
 def build_grid(
     unnamed: Unnamed, clock: LocalClock, roles: Roles, ids: Coded, ratings: Floats, columns: Columns
 ) -> BeepGrid:
-    _check_options(columns)
     table, answered = unnamed.table, np.asarray(~np.isnan(ratings).all(axis=1))
-    days = read_days(clock, roles, ids, answered, columns.day_starts)
+    days = read_days(clock, roles, ids, answered, columns.day_start)
     counter, place = _order_within_days(table, roles, days.timed, answered, columns)
     names = list(dict.fromkeys(name for name in (roles.day, *roles.time, counter) if name))
     if roles.person is None and columns.person is None:
@@ -111,7 +108,7 @@ def build_grid(
         beeps.rows,
         day,
         beeps.beep,
-        int(columns.beeps_per_day or numbered.beeps_per_day),
+        columns.beeps_per_day or int(numbered.beeps_per_day),
         _listed_days(placed, numbered, first_day),
         [*_zone_notes(columns, days.timed), *days.notes, *numbered.notes, *delay_notes],
         {reason: count for reason, count in left_out.items() if count},
@@ -157,21 +154,6 @@ def _listed_days(placed: Placed, numbered: Numbered, first_day: Ints) -> Ints | 
     person = placed.person[placed.day_starts]
     listed = np.column_stack([person, placed.day[placed.day_starts] - first_day[person] + 1, numbered.listed])
     return np.asarray(listed[listed[:, 1] >= 1])
-
-
-def _check_options(columns: Columns) -> None:
-    if columns.beeps_per_day is not None:
-        check_count("beeps_per_day", columns.beeps_per_day)
-        check_limit("--beeps-per-day", "beeps a day", columns.beeps_per_day, "Give fewer.")
-    spans: dict[str, object] = {"--max-gap": columns.max_gap, "--max-delay": columns.max_delay}
-    for option, minutes in spans.items():
-        is_number = isinstance(minutes, Real) and not isinstance(minutes, bool)
-        if minutes is not None and not (is_number and 0 < float(str(minutes)) < math.inf):
-            raise PlanError("TODO", f"{option} is {minutes!r}. Give a number of minutes above 0.")
-    if columns.duplicates not in (None, "first", "last"):
-        raise PlanError("TODO", f"--duplicates is {columns.duplicates!r}. Give first or last.")
-    if columns.date_order not in (None, "dmy", "mdy", "ymd"):
-        raise PlanError("TODO", f"--date-order is {columns.date_order!r}. Give dmy, mdy or ymd.")
 
 
 def _refuse_idle_options(columns: Columns, *, has_times: bool, has_counter: bool) -> None:

@@ -20,7 +20,6 @@ from beepwise.reading.cells.ratings import Scale, codes_for
 from beepwise.reading.cells.values import GAP, Coded, as_ratings, categories, coded, first, meaning
 from beepwise.reading.cells.wording import says_no_answer
 from beepwise.reading.columns import Columns
-from beepwise.reading.options import as_list, missing_codes
 from beepwise.reading.people.person_rows import PersonRows
 from beepwise.reading.roles import Roles
 from beepwise.reading.table import RawTable
@@ -50,7 +49,7 @@ def read_people(
     scales: dict[str, Scale],
     needs_outcome: bool,
 ) -> People:
-    table, missing = pd.DataFrame({"person": ids}), missing_codes(columns.missing)
+    table, missing = pd.DataFrame({"person": ids}), columns.missing_codes
     excluded: dict[str, Bools] = {}
     labels, notes, included = None, [], answers
     if roles.outcome:
@@ -107,9 +106,9 @@ def _values_in(rows: PersonRows, name: str, missing: Sequence[str]) -> Coded:
 def _outcome(places: Places, name: str, columns: Columns) -> tuple[Bools, tuple[str, str], dict[str, Bools]]:
     """Who is a case, what the classes are called, and who is in neither and why."""
     known = categories(places[0].table, name).levels
-    case, control = as_list(columns.case, known), as_list(columns.control, known)
+    case, control = columns.listed("case", known), columns.listed("control", known)
     named = set(map(meaning, case + control))
-    missing = [code for code in codes_for(name, missing_codes(columns.missing)) if meaning(code) not in named]
+    missing = [code for code in codes_for(name, columns.missing_codes) if meaning(code) not in named]
     values = person_values(places, name, missing)
     present = values.present()
     found = f'{places[0].table.name}: "{name}" holds {quoted(present) or "no values"}'
