@@ -316,7 +316,12 @@ def test_a_tilde_is_the_home_folder(afresh, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("module", "counts"),
-    [("diary/grid.py", True), ("api/studies.py", True), ("arrays.py", True), ("reporting/page.py", False)],
+    [
+        ("reading/beeps/grid.py", True),
+        ("api/studies.py", True),
+        ("arrays.py", True),
+        ("reporting/page.py", False),
+    ],
 )
 def test_all_code_that_decides_results_is_in_the_fingerprint(module, counts, afresh, monkeypatch, capsys):
     def edited(path, read=Path.read_text, **options):

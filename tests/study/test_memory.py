@@ -2,6 +2,7 @@ import psutil
 import pytest
 
 import beepwise as bw
+from beepwise.execution import machine
 from beepwise.plans.file import load_plan
 from beepwise.problems import PlanError
 from beepwise.study import memory
@@ -13,8 +14,8 @@ NO_LIMIT_IN_V1 = 2**63 - 4096
 @pytest.fixture(autouse=True)
 def groups(tmp_path, monkeypatch):
     """A system with no limits, until a test writes some."""
-    monkeypatch.setattr(memory, "OWN_GROUPS", tmp_path / "own")
-    monkeypatch.setattr(memory, "GROUPS", tmp_path)
+    monkeypatch.setattr(machine, "OWN_GROUPS", tmp_path / "own")
+    monkeypatch.setattr(machine, "GROUPS", tmp_path)
     for name in ("SLURM_MEM_PER_NODE", "SLURM_MEM_PER_CPU", "SLURM_CPUS_ON_NODE"):
         monkeypatch.delenv(name, raising=False)
     return tmp_path
@@ -48,7 +49,7 @@ def test_the_tightest_group_around_the_process_counts(own, files, groups):
         path = groups / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"{text}\n")
-    assert memory.machine_memory() == 900
+    assert machine.machine_memory() == 900
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_a_slurm_jobs_memory_bounds_the_workers(variables, jobs, monkeypatch):
 
 def test_slurms_zero_is_the_whole_node(monkeypatch):
     monkeypatch.setenv("SLURM_MEM_PER_NODE", "0")
-    assert memory.machine_memory() == psutil.virtual_memory().total
+    assert machine.machine_memory() == psutil.virtual_memory().total
 
 
 def test_trees_count_towards_memory(monkeypatch):

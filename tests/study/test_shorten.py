@@ -9,6 +9,7 @@ from scipy.stats import t
 import beepwise as bw
 from beepwise.api.studies import study_of
 from beepwise.cli.main import main
+from beepwise.events import Listener
 from beepwise.plans.file import load_plan
 from beepwise.problems import FolderError, PlanError
 from beepwise.reading.columns import PAPER_ITEMS
@@ -27,7 +28,7 @@ QUICK = {"repeats": 1, "jobs": 1, "quiet": True}
 
 def small_study(**simulation):
     table = simulate_diary(**{"people": 80, "days": 2, "beeps": 2, "effect": 2} | simulation)
-    return study_of(table, load_plan(PLAN), {"items": FEW})
+    return study_of(table, load_plan(PLAN), {"items": FEW}, Listener())
 
 
 @pytest.fixture(scope="module")
@@ -184,7 +185,7 @@ def test_a_long_wide_diary_gets_a_bounded_grid():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"loss": 2}, "--loss is 2"),
+        ({"loss": 2}, "`loss` is 2"),
         ({"without": "dwn"}, 'Did you mean "down"'),
         ({"without": FEW}, "every item"),
     ],
@@ -215,5 +216,5 @@ def test_recommends_nothing_where_only_compliance_differs(tmp_path):
 
 
 def test_a_composite_would_hide_its_burden(tmp_path):
-    with pytest.raises(bw.BeepwiseError, match="parts as --items"):
+    with pytest.raises(bw.BeepwiseError, match="parts among the `items`"):
         bw.shorten(bw.simulate(people=30), composite="na=down,anxious", out=tmp_path)

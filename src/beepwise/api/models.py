@@ -12,7 +12,7 @@ from beepwise.api.results import Results
 from beepwise.api.workers import scheduler_for
 from beepwise.diary.diary import Diary
 from beepwise.events import Flag, Listener, OnEvent
-from beepwise.execution.store import MemoryStore
+from beepwise.execution.store import DiskStore, MemoryStore
 from beepwise.model.external import validate_model
 from beepwise.model.file import load_model, save_model
 from beepwise.model.fitting import MOST_REPEATS, check_exportable, fit_model
@@ -69,11 +69,14 @@ def export(
     chosen = _pipeline_named(pipeline or summary.headline.pipeline, results.leaderboard["pipeline"].tolist())
     check_exportable(chosen, include_training_rows=include_training_rows)
     path = None if out is None else new_file(out)
-    diary = stored_diary(results.folder, read_settings(results.folder.settings))
+    settings = read_settings(results.folder.settings)
+    diary = stored_diary(results.folder, settings)
     study = Study(without_rare_values(diary), _plan_for(chosen, summary.plan))
+    has_these_folds = summary.plan.cutoff_rule == "training" and settings.would_repeat(study.diary)
+    store = MemoryStore(DiskStore(results.folder.pieces) if has_these_folds else None)
     with (
         listening(quiet, on_event, cancel) as listener,
-        scheduler_for(study, MemoryStore(), listener, jobs) as scheduler,
+        scheduler_for(study, store, listener, jobs) as scheduler,
     ):
         model = fit_model(
             CrossValidator(study, scheduler), diary, was_picked=chosen.name != summary.headline.pipeline

@@ -18,6 +18,7 @@ class Scheduler:
 
     def complete(self, stage: str, tasks: Sequence[Task[Any]]) -> None:
         """Afterwards the store has the result of each."""
+        self.listener.stop_if_cancelled()
         if not (waiting := [task for task in tasks if not self.store.has(task)]):
             return
         if saved := len(tasks) - len(waiting):

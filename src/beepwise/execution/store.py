@@ -21,9 +21,10 @@ class TaskStore(Protocol):
 
 
 class MemoryStore:
-    """For work that is too short to be worth resuming."""
+    """For work that is too short to be worth resuming. It may read, but never writes, an `earlier` store."""
 
-    def __init__(self) -> None:
+    def __init__(self, earlier: TaskStore | None = None) -> None:
+        self._earlier = earlier
         self._results: dict[str, Any] = {}
 
     def save(self, task: Task[Result], result: Result) -> None:
@@ -34,6 +35,8 @@ class MemoryStore:
         return result
 
     def has(self, task: Task[Any]) -> bool:
+        if self._earlier and self._earlier.has(task):
+            self.save(task, self._earlier.load(task))
         return json.dumps(task.key) in self._results
 
 

@@ -1,17 +1,16 @@
 """Where things are in a results folder, and reading and writing its summary and leaderboard."""
 
-from beepwise.results.summary import SUMMARIES
 import json
-import pandas as pd
-from pydantic import TypeAdapter
-from beepwise.output.files import intact, write_json
-from beepwise.output.spreadsheets import write_csv
-from beepwise.problems import FolderError
-from beepwise.results.summary import FORMAT, AnySummary, Summary, StudySummary, ShorteningSummary
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
 from beepwise.output.drafts import Drafts
+from beepwise.output.files import intact, write_json
+from beepwise.output.spreadsheets import write_csv
+from beepwise.problems import FolderError
+from beepwise.results.summary import FORMAT, SUMMARIES, AnySummary, Summary
 
 RESTORE = "Restore it from a copy, or give the command that wrote the folder again."
 
@@ -85,11 +84,15 @@ class Folder:
     def read_leaderboard(self, summary: AnySummary) -> pd.DataFrame:
         with intact(self.leaderboard, RESTORE):
             board = pd.read_csv(self.leaderboard)
-            is_whole = len(board) >= summary.leaderboard_rows and self.leaderboard.read_bytes().endswith(b"\n")
+            is_whole = len(board) >= summary.leaderboard_rows and self.leaderboard.read_bytes().endswith(
+                b"\n"
+            )
             if not is_whole or not {"pipeline", summary.metrics[0].name} <= set(board):
                 raise ValueError("it is cut short or garbled")
         return board
 
 
 def newer_format(path: Path, format: int) -> FolderError:
-    return FolderError("newer-format", f"{path} has format {format}, from a later beepwise. Upgrade to open it.")
+    return FolderError(
+        "newer-format", f"{path} has format {format}, from a later beepwise. Upgrade to open it."
+    )

@@ -1,24 +1,25 @@
 """Taking a results folder: a new one, or one that holds the same study, finished or not."""
 
-from beepwise.diary.diary import Diary
-from beepwise.plans.plan import Plan
-from beepwise.results.settings import write_settings
-from beepwise.results.summary import StudySummary
-from beepwise.problems import Fix
-from contextlib import suppress
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-import tomli_w
-
+from beepwise.diary.diary import Diary
 from beepwise.diary.storage import save_diary
-from beepwise.problems import FolderError
-from beepwise.output.files import UNFINISHED, intact, make_folder, os_errors, refuse_occupied, replacing, write_text
+from beepwise.output.files import (
+    UNFINISHED,
+    intact,
+    make_folder,
+    os_errors,
+    refuse_occupied,
+    replacing,
+)
+from beepwise.plans.plan import Plan
+from beepwise.problems import Fix, FolderError
 from beepwise.results.folder import Folder
-from beepwise.results.settings import Settings, differences, read_settings, settings_of
 from beepwise.results.rerun import note_sources
-
+from beepwise.results.settings import Settings, differences, read_settings, settings_of, write_settings
+from beepwise.results.summary import StudySummary
 
 ANOTHER_FOLDER = Fix("out", example="new-folder", when="To keep both")
 
@@ -61,8 +62,7 @@ def refuse_used(folder: Folder) -> None:
 def refuse_other_result(folder: Folder) -> None:
     """Where results came to light in a folder that was taken as new, only the same ones may replace them."""
     if folder.summary.is_file() and folder.summary.read_bytes() != folder.draft.summary.read_bytes():
-        raise FolderError("folder-in-use", f"{folder.root} already holds other results.", ANOTHER_FOLDER
-        )
+        raise FolderError("folder-in-use", f"{folder.root} already holds other results.", ANOTHER_FOLDER)
 
 
 def _check(folder: Folder, settings: Settings) -> None:
@@ -79,4 +79,6 @@ def _check(folder: Folder, settings: Settings) -> None:
         found = list(differences(read_settings(folder.settings), settings, finished))
     if found:
         listed = "".join(f"\n  - {each}" for each in found)
-        raise FolderError("other-study", f"{folder.root} holds another study. What differs:{listed}", ANOTHER_FOLDER)
+        raise FolderError(
+            "other-study", f"{folder.root} holds another study. What differs:{listed}", ANOTHER_FOLDER
+        )

@@ -1,21 +1,17 @@
 """Bringing a folder that was written before the disclosure rule under it. Its original files are kept in private."""
 
-from beepwise.results.disclosure.options import shared_options
-from beepwise.results.disclosure.summaries import shared_summary
-from beepwise.results.summary import Summary
-from beepwise.results.settings import write_settings
 import shutil
 from contextlib import suppress
-from typing import Any
-
-import tomli_w
 
 from beepwise.diary.diary import Diary
+from beepwise.output.files import make_folder, os_errors
 from beepwise.problems import FolderError
-from beepwise.output.files import make_folder, os_errors, write_text
+from beepwise.results.disclosure.options import shared_options
+from beepwise.results.disclosure.summaries import shared_summary
 from beepwise.results.folder import Folder
-from beepwise.results.settings import read_settings
 from beepwise.results.rerun import stored_diary
+from beepwise.results.settings import read_settings, write_settings
+from beepwise.results.summary import Summary
 
 
 def under_the_rule(folder: Folder, summary: Summary) -> Summary:
@@ -28,7 +24,9 @@ def under_the_rule(folder: Folder, summary: Summary) -> Summary:
         settings = read_settings(folder.settings)
         with suppress(FolderError):
             diary = stored_diary(folder, settings)
-        columns = shared_options(settings.data.columns, summary.items + summary.covariates, summary.audit.reading)
+        columns = shared_options(
+            settings.data.columns, summary.items + summary.covariates, summary.audit.reading
+        )
         write_settings(settings.changed(data=settings.data.changed(columns=columns)), folder.draft.settings)
     return shared_summary(summary, diary)
 

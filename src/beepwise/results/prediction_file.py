@@ -1,6 +1,5 @@
 """Writing every out-of-fold prediction to one Parquet file, a batch at a time."""
 
-from beepwise.output.files import make_folder
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,14 +10,16 @@ import pyarrow.parquet as pq
 
 from beepwise.diary.diary import Diary
 from beepwise.outcomes.outcome import Outcome
-from beepwise.output.files import replacing
+from beepwise.output.files import make_folder, replacing
 from beepwise.validation.predictions import Predictions
 
 BATCH_ROWS = 100_000
 
 
 @contextmanager
-def prediction_file(path: Path, diary: Diary, outcome: Outcome) -> Iterator[Callable[[str, int, Predictions], None]]:
+def prediction_file(
+    path: Path, diary: Diary, outcome: Outcome
+) -> Iterator[Callable[[str, int, Predictions], None]]:
     """A function that adds one pipeline's repeat. In the file, repeats and folds count from 1; a failed fit is null."""
     person = pa.array(diary.people["person"].tolist(), pa.string())
     waiting: list[pa.RecordBatch] = []
@@ -33,7 +34,9 @@ def prediction_file(path: Path, diary: Diary, outcome: Outcome) -> Iterator[Call
             "person": person,
             name: observed,
         }
-        return pa.record_batch(columns | {name: pa.array(each, mask=np.isnan(scores)) for name, each in predicted})
+        return pa.record_batch(
+            columns | {name: pa.array(each, mask=np.isnan(scores)) for name, each in predicted}
+        )
 
     def flush() -> None:
         if waiting:

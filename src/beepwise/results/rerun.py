@@ -1,8 +1,5 @@
 """A study that was run before: its diary, and what has changed since."""
 
-from beepwise.results.folder import RESTORE
-from beepwise.events import Listener
-from beepwise.problems import Fix
 import hashlib
 import json
 from pathlib import Path
@@ -10,24 +7,29 @@ from typing import Any
 
 from beepwise.diary.diary import Diary
 from beepwise.diary.storage import fingerprint, load_diary
-from beepwise.problems import FolderError
-from beepwise.output.files import intact, user_path, write_json
-from beepwise.results.folder import Folder
-from beepwise.plans.file import read_toml
-from beepwise.results.settings import Settings, read_settings
+from beepwise.events import Listener
 from beepwise.execution.versions import other_versions
+from beepwise.output.files import intact, user_path, write_json
+from beepwise.plans.file import read_toml
+from beepwise.problems import Fix, FolderError
+from beepwise.results.folder import RESTORE, Folder
+from beepwise.results.settings import Settings, read_settings
 
 
 def stored_diary(folder: Folder, settings: Settings) -> Diary:
     with intact(folder.diary, RESTORE):
         if not folder.diary.is_file():
-            raise FolderError("no-data", 
+            raise FolderError(
+                "no-data",
                 f"{folder.root} has no private/diary.parquet, so it holds no data.",
-Fix("plan", str(folder.settings), when="To run this study on your own copy of the diary"),
+                Fix("plan", str(folder.settings), when="To run this study on your own copy of the diary"),
             )
         diary = load_diary(folder.diary)
         if fingerprint(diary) != settings.data.sha256:
-            raise FolderError("changed-data", f"The data have changed: {folder.diary} does not match the hash in study.toml.")
+            raise FolderError(
+                "changed-data",
+                f"The data have changed: {folder.diary} does not match the hash in study.toml.",
+            )
     return diary
 
 

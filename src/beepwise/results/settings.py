@@ -1,29 +1,27 @@
 """study.toml: every setting of a study, the data's hash and the versions."""
 
-import tomli_w
-from pydantic import ValidationError
-from beepwise.results.disclosure.options import shared_options
-from beepwise.results.folder import newer_format
-from beepwise.results.summary import FORMAT
-from beepwise.diary.diary import Diary
-from beepwise.plans.plan import Plan
-from beepwise.records import Record
-from beepwise.output.files import write_text
-from collections.abc import Mapping
 import hashlib
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import joblib
+import tomli_w
+from pydantic import ValidationError
 from sklearn.base import clone
 
+from beepwise.diary.diary import Diary
 from beepwise.diary.storage import fingerprint
-from beepwise.problems import FolderError
+from beepwise.execution.versions import other_versions, versions
+from beepwise.output.files import write_text
 from beepwise.plain import plain
 from beepwise.plans.file import read_toml
-from beepwise.execution.versions import other_versions, versions
+from beepwise.plans.plan import Plan
+from beepwise.problems import FolderError
+from beepwise.records import Record
+from beepwise.results.disclosure.options import shared_options
+from beepwise.results.folder import newer_format
+from beepwise.results.summary import FORMAT
 
 # More of these only adds to a study, so the work that is saved stays valid.
 MAY_GROW = ("repeats", "permutations", "prevalence")
@@ -45,9 +43,15 @@ class Settings(Record):
     versions: dict[str, str]
     classifiers: dict[str, str] | None = None
 
+    def would_repeat(self, diary: Diary) -> bool:
+        """Whether the same plan would now give the same results on this diary."""
+        return self.data.sha256 == fingerprint(diary) and self.versions == versions()
+
 
 def settings_of(diary: Diary, plan: Plan) -> Settings:
-    own = {name: f"{type(each).__name__} {joblib.hash(clone(each))}" for name, each in plan.classifiers.items()}
+    own = {
+        name: f"{type(each).__name__} {joblib.hash(clone(each))}" for name, each in plan.classifiers.items()
+    }
     columns = shared_options(diary.options, [*diary.items, *diary.covariates.columns], diary.reading)
     due = hashlib.sha256(diary.calendar.due.astype("<f8").tobytes()).hexdigest()[:12]
     return Settings.of(

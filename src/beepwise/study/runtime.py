@@ -26,8 +26,8 @@ WARM_UP_PEOPLE = 6
 def announce_runtime(study: Study, scheduler: Scheduler) -> None:
     """Before a long plan, if anyone is listening."""
     listener, workers = scheduler.listener, scheduler.executor.workers
-    if listener.on_event and _is_long(study):
-        listener.tell(Notice(_announcement(study)))
+    if listener.on_event and is_long(study):
+        listener.tell(Notice(announcement(study)))
         listener.tell(ExpectedTime(expected_seconds(study, workers), workers))
 
 
@@ -36,13 +36,13 @@ def seconds_per_fit(study: Study) -> float:
     return 0.005 + 5e-5 * len(study.diary) + 1e-8 * study.diary.ratings.size
 
 
-def _is_long(study: Study) -> bool:
+def is_long(study: Study) -> bool:
     size = max(len(study.diary), FEW_PEOPLE) * max(len(study.diary.items) / FEW_ITEMS, 1)
     tuning = max(study.plan.inner_folds / USUAL_INNER_FOLDS, 1) * max([1, *_efforts(study).values()])
     return tuning >= HEAVY or _fits(study) * size * tuning > LONG_PLAN
 
 
-def _announcement(study: Study) -> str:
+def announcement(study: Study) -> str:
     """What is known before anything is timed, since with heavy settings the timing is itself long."""
     pipelines = len(study.plan.all_pipelines)
     size = f"{pipelines:,} pipeline{'s' if pipelines > 1 else ''} on {len(study.diary):,} people"

@@ -1,0 +1,1 @@
+"""The typed summary, and the folder that holds it."""

@@ -1,0 +1,167 @@
+"""The parts of a summary. Each is about groups, and none about a person."""
+
+from typing import Literal
+
+from beepwise.records import Estimate, Number, Record, Scored
+
+BOX_SHARES = (0.1, 0.25, 0.5, 0.75, 0.9)
+
+
+class Performance(Scored):
+    """A pipeline's row of the leaderboard.
+
+    After the outcome's metrics, its estimates may hold `auc_minus_headline`, `left_out_site_auc` and `within_site_auc`.
+    """
+
+    pipeline: str
+    repeats: int
+    days: int | Literal["all"]
+    cutoff_rule: Literal["holdout", "training"]
+    first_repeat_auc: float | None = None
+    columns: float | None = None
+    failed_fits: int | None = None
+    remarks: str | None = None
+    series: str | None = None
+    rule: str | None = None
+    filter: str | None = None
+    selector: str | None = None
+    model: str | None = None
+    screened_out: bool | None = None
+    note: str | None = None
+
+
+class Details(Record):
+    """What the report shows of a leading pipeline. The counts are of fits."""
+
+    by_repeat: dict[str, list[Number]]
+    roc: list[float]
+    """The sensitivity at evenly spaced rates of false alarms, from 0 to 1."""
+    fits: int | None = None
+    settings: dict[str, int] | None = None
+    selected: dict[str, int] | None = None
+    without_box_cox: dict[str, int] | None = None
+
+
+class Failure(Record):
+    pipeline: str
+    reason: str
+    fits: int
+
+
+class Difference(Record):
+    pipeline: str
+    against: str
+    difference: Estimate
+
+
+class FoldSizes(Record):
+    """Where classes are small, there are fewer inner folds and the halves of a held-out fold are noisy."""
+
+    fewest_inner: int
+    smallest_half: int
+
+
+class DesignChoice(Record):
+    choice: str
+    option: str
+    pipelines: int
+    mean_auc: Number
+    adjusted_auc: Number
+    lower_quartile: Number
+    upper_quartile: Number
+    best_auc: Number
+    in_top_20: int
+
+
+class GroupScores(Scored):
+    """The headline among some of the people: a `site`, or the `group` of a division `by` something."""
+
+    site: str | None = None
+    by: str | None = None
+    group: str | None = None
+    cases: int
+    controls: int
+
+
+class DynamicsTest(Scored):
+    """Its estimates are the main metric in the real order, and then in a shuffled one."""
+
+    pipeline: str
+    verdict: Literal["dynamics add", "not shown"]
+    difference: Estimate
+
+
+class PermutationTest(Record):
+    permutations: int
+    within_sites: bool
+    observed_auc: float
+    p_value: float
+    shuffled_aucs: list[Number]
+
+
+SiteVerdict = Literal[
+    "site decides the class",
+    "site explains it",
+    "not shown within sites",
+    "site adds to it",
+    "no site effect shown",
+]
+
+
+class SiteChecks(Scored):
+    """Its main estimate compares only people of the same site."""
+
+    pooled_excess: Estimate | None = None
+    verdict: SiteVerdict
+    left_out: dict[str, Scored]
+    """By pipeline, with each site left out of training in turn."""
+    by_site: list[GroupScores]
+
+
+class Ranking(Record):
+    features: list[str]
+    scores: list[Number]
+    failure: str | None = None
+
+
+class LeadingFeature(Record):
+    feature: str
+    auc: float
+    cases: list[Number]
+    controls: list[Number]
+    """Like `cases`, the quantiles at `BOX_SHARES`."""
+    people: dict[str, int] | None = None
+
+
+class Rankings(Record):
+    """The paper's Table 2."""
+
+    table: str
+    methods: dict[str, Ranking]
+    top: int
+    shared: list[str]
+    """The features in the `top` of every method."""
+    leading: list[LeadingFeature]
+
+
+class Development(Scored):
+    """How a frozen model did where it was made."""
+
+    repeats: int
+    cutoff_rule: str
+    was_picked: bool
+    cases: int | None = None
+    controls: int | None = None
+    cutoff: float | None = None
+
+
+class Change(Record):
+    difference: Estimate
+
+
+class SampleDifference(Record):
+    measure: str
+    group: str
+    in_training: float
+    here: float
+    standardised_difference: Number

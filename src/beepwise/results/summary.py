@@ -1,0 +1,129 @@
+"""summary.json: everything that a report shows. There is a model for each kind of results folder."""
+
+from typing import Literal, TypeVar
+
+from beepwise.diary.audit.describe import audit
+from beepwise.diary.audit.parts import Audit
+from beepwise.diary.diary import Diary
+from beepwise.execution.versions import versions
+from beepwise.outcomes.outcome import Metric, Outcome
+from beepwise.outcomes.two_groups.assessment import Assessment
+from beepwise.outcomes.two_groups.metrics import METRICS
+from beepwise.plans.plan import Plan
+from beepwise.records import Record, Scored
+from beepwise.results import parts, shortening_parts
+
+FORMAT = 1
+
+
+class Summary(Record):
+    """What every kind of folder says of its sample."""
+
+    format: int = FORMAT
+    kind: str
+    simulated: bool
+    people: int
+    cases: int
+    controls: int
+    labels: tuple[str, str]
+    items: list[str]
+    covariates: list[str]
+    by_family: bool
+    versions: dict[str, str]
+    audit: Audit
+    smallest_group: int | None = None
+    """Set by the disclosure rule, and None in a folder that is older than that rule."""
+
+    @property
+    def metrics(self) -> tuple[Metric, ...]:
+        """The outcome's. The first ranks."""
+        return METRICS
+
+    @property
+    def leaderboard_rows(self) -> int:
+        return 1
+
+
+class Evaluation(Summary, Assessment):
+    """What a study and a validation share: predictions for people whom the model had not seen."""
+
+    headline: parts.Performance
+    featured: list[parts.Performance]
+    details: dict[str, parts.Details]
+    subgroups: list[parts.GroupScores] | None = None
+
+
+class StudySummary(Evaluation):
+    kind: Literal["study"] = "study"
+    plan: Plan
+    pipelines: int
+    candidates: int
+    recipes: dict[str, str]
+    folds: parts.FoldSizes
+    failures: list[parts.Failure]
+    differences: list[parts.Difference]
+    design_choices: list[parts.DesignChoice]
+    rankings: parts.Rankings | None = None
+    dynamics: parts.DynamicsTest | None = None
+    sites: parts.SiteChecks | None = None
+    permutation_test: parts.PermutationTest | None = None
+
+    @property
+    def leaderboard_rows(self) -> int:
+        return self.pipelines
+
+
+class ValidationSummary(Evaluation):
+    kind: Literal["validation"] = "validation"
+    development: parts.Development
+    change: parts.Change
+    sample_differences: list[parts.SampleDifference]
+    notes: dict[str, int]
+    """How many people each note on a prediction concerns."""
+
+
+class ShorteningSummary(Summary):
+    kind: Literal["shortening"] = "shortening"
+    headline: shortening_parts.ProtocolScores
+    allowed_loss: float
+    full: shortening_parts.ProtocolScores
+    alone: dict[str, Scored]
+    """What compliance, the covariates and the ratings each give alone."""
+    obstacle: shortening_parts.Obstacle | None
+    recommended: shortening_parts.Recommendation | None
+    without: shortening_parts.WithoutItems | None
+    protocols: list[shortening_parts.ProtocolScores]
+    plan: Plan
+    several_sites: bool
+    item_ranking: list[shortening_parts.RankedItem] | None = None
+    item_shares: list[dict[str, str | float]] | None = None
+    """For each `item`, how often it was in the `top_1`, `top_2` and so on."""
+    choices: list[shortening_parts.ProtocolChoice] | None = None
+
+    @property
+    def leaderboard_rows(self) -> int:
+        return len(self.protocols)
+
+
+AnySummary = StudySummary | ValidationSummary | ShorteningSummary
+SUMMARIES: dict[str, type[AnySummary]] = {
+    "study": StudySummary,
+    "validation": ValidationSummary,
+    "shortening": ShorteningSummary,
+}
+SummaryT = TypeVar("SummaryT", bound=Summary)
+
+
+def sample_fields(diary: Diary, outcome: Outcome) -> dict[str, object]:
+    """The fields of `Summary` itself."""
+    return {
+        "simulated": diary.simulated,
+        "people": len(diary),
+        **outcome.counts(),
+        "labels": diary.labels,
+        "items": diary.items,
+        "covariates": list(diary.covariates),
+        "by_family": "family" in diary.people,
+        "versions": versions(),
+        "audit": audit(diary),
+    }
