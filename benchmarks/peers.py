@@ -22,7 +22,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from beepwise.learners import StepwiseLogistic
-from beepwise.learners.catalogue import default_settings
+from beepwise.learners.catalogue import LEARNERS
 
 warnings.simplefilter("ignore")
 ydf.verbose(0)
@@ -35,7 +35,7 @@ def searched(estimator, grid, X, y, folds):
 
 
 def svm(kind, X, y, folds):
-    ours = default_settings(f"svm-{kind}")
+    ours = LEARNERS[f"svm-{kind}"].default_settings()
     grid = {name: ours[name] for name in ("C", "degree") if name in ours}
     grid["gamma"] = np.array(ours.get("gamma", ours.get("scale", [1]))) / X.shape[1]
     kernel = {"radial": "rbf", "polynomial": "poly", "linear": "linear"}[kind]
@@ -43,7 +43,7 @@ def svm(kind, X, y, folds):
 
 
 def gaussian_process(kind, X, y, folds):
-    ours, columns = default_settings(f"gp-{kind}"), X.shape[1]
+    ours, columns = LEARNERS[f"gp-{kind}"].default_settings(), X.shape[1]
     if kind == "radial":
         grid = [kernels.RBF(np.sqrt(columns / gamma / 2)) for gamma in ours["gamma"]]
     elif kind == "polynomial":
@@ -55,7 +55,7 @@ def gaussian_process(kind, X, y, folds):
 
 
 def network(X, y, folds):
-    ours = default_settings("neural-net")
+    ours = LEARNERS["neural-net"].default_settings()
     grid = {"hidden_layer_sizes": ours["units"], "alpha": 2 * np.array(ours["decay"])}
     return searched(MLPClassifier(activation="logistic", solver="lbfgs", max_iter=100), grid, X, y, folds)
 
@@ -87,7 +87,7 @@ def forest(X, y, folds):
 
 def rfe(X, y, folds):
     ranking = one_forest(X, y, folds != 0, int(X.shape[1] ** 0.5), importance=True)
-    sizes = [size for size in default_settings("rfe")["sizes"] if size < X.shape[1]]
+    sizes = [size for size in LEARNERS["rfe"].default_settings()["sizes"] if size < X.shape[1]]
     return (ranking + sum(one_forest(X[:, :n], y, folds != 0, int(n**0.5)) for n in sizes)) * (
         folds.max() + 1
     )

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from beepwise.measures.feature_sets import table_named
 from beepwise.measures.quantiles import RULES, SERIES_SETS, quantile_table
 from beepwise.problems import DiaryError, PlanError
 from beepwise.reading.columns import Columns
@@ -59,5 +60,5 @@ def test_colliding_names_and_unknown_choices_are_refused():
     assert quantile_table(diary, "base", "v2").shape == (1, 8)
     with pytest.raises(DiaryError, match=r'"velo\.a"'):
         quantile_table(diary, "velo", "v2")
-    with pytest.raises(PlanError, match="--rule is 'v3'"):
-        quantile_table(diary, "base", "v3")
+    with pytest.raises(PlanError, match='no rule "v3"'):
+        table_named("base-v3")

@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from beepwise.measures.affect_dynamics import MEASURES, POOLING, learn_usual, usual_table
+from beepwise.measures.affect_dynamics import MEASURES, learn_usual, usual_table
+from beepwise.measures.feature_sets import table_named
 from beepwise.problems import PlanError
 from beepwise.reading.columns import PAPER_ITEMS, Columns
 from beepwise.reading.read import read_diary
@@ -111,7 +112,7 @@ def test_the_order_of_items_does_not_matter(ragged):
 
 
 def test_only_pooling_measures_need_anything_learned(ragged):
-    own = [measure for measure in MEASURES if measure not in POOLING]
+    own = [measure for measure in MEASURES if not MEASURES[measure].pools]
     assert usual_table(ragged[1], own, {}).shape[1] == 10 * len(own)
 
 
@@ -142,4 +143,4 @@ def test_one_beep_a_day_pairs_consecutive_days():
 
 def test_an_unknown_measure_is_named():
     with pytest.raises(PlanError, match="rmssd"):
-        usual_table(one_item(1, 2), ["rmssd"], {})
+        table_named("base-mean+rmssd")

@@ -9,7 +9,6 @@ from scipy.special import logit
 
 import beepwise as bw
 from beepwise.learners.catalogue import MODELS
-from beepwise.model.families import FAMILIES
 from beepwise.plans.file import load_plan
 from beepwise.plans.pipeline import Pipeline
 from beepwise.problems import BeepwiseError, ModelError
@@ -43,10 +42,6 @@ def results(diary, tmp_path_factory):
 def file(results, tmp_path_factory):
     bw.export(results, out=(path := tmp_path_factory.mktemp("model") / "model.zip"), **QUIET)
     return path
-
-
-def test_every_model_has_a_family():
-    assert set(FAMILIES) == set(MODELS)
 
 
 @pytest.mark.parametrize("name", PIPELINES)

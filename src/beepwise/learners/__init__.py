@@ -1,35 +1,24 @@
-"""Filters, selectors, components and classifiers, as scikit-learn estimators."""
+"""Filters, selectors, components and classifiers, as scikit-learn estimators.
 
-from beepwise.learners.blend import Blend
-from beepwise.learners.kernel.gaussian_process import LinearGP, PolynomialGP, RadialGP
-from beepwise.learners.kernel.svm import LinearSVM, PolynomialSVM, RadialSVM
-from beepwise.learners.linear.logistic import Logistic, RidgeLogistic
-from beepwise.learners.linear.stepwise import StepwiseLogistic
-from beepwise.learners.neural.network import NeuralNet
-from beepwise.learners.selection.components import BoxCoxPCA
-from beepwise.learners.selection.filters import CorrelationFilter, NearConstantFilter
-from beepwise.learners.selection.lvq import LVQImportance
-from beepwise.learners.selection.relieff import ReliefF
-from beepwise.learners.selection.rfe import RFE
-from beepwise.learners.trees.forest import RandomForest
+Importing a learner's module registers it in the catalogue, and plans list the learners in this order.
+"""
 
-__all__ = [
-    "RFE",
-    "Blend",
-    "BoxCoxPCA",
-    "CorrelationFilter",
-    "LVQImportance",
-    "LinearGP",
-    "LinearSVM",
-    "Logistic",
-    "NearConstantFilter",
-    "NeuralNet",
-    "PolynomialGP",
-    "PolynomialSVM",
-    "RadialGP",
-    "RadialSVM",
-    "RandomForest",
-    "ReliefF",
-    "RidgeLogistic",
-    "StepwiseLogistic",
-]
+# ruff: noqa: I001
+from beepwise.learners.selection.filters import CorrelationFilter as CorrelationFilter
+from beepwise.learners.selection.filters import NearConstantFilter as NearConstantFilter
+from beepwise.learners.selection.relieff import ReliefF as ReliefF
+from beepwise.learners.selection.rfe import RFE as RFE
+from beepwise.learners.selection.lvq import LVQImportance as LVQImportance
+from beepwise.learners.selection.components import BoxCoxPCA as BoxCoxPCA
+from beepwise.learners.kernel.svm import LinearSVM as LinearSVM
+from beepwise.learners.kernel.svm import PolynomialSVM as PolynomialSVM
+from beepwise.learners.kernel.svm import RadialSVM as RadialSVM
+from beepwise.learners.kernel.gaussian_process import LinearGP as LinearGP
+from beepwise.learners.kernel.gaussian_process import PolynomialGP as PolynomialGP
+from beepwise.learners.kernel.gaussian_process import RadialGP as RadialGP
+from beepwise.learners.trees.forest import RandomForest as RandomForest
+from beepwise.learners.neural.network import NeuralNet as NeuralNet
+from beepwise.learners.linear.logistic import Logistic as Logistic
+from beepwise.learners.linear.logistic import RidgeLogistic as RidgeLogistic
+from beepwise.learners.linear.stepwise import StepwiseLogistic as StepwiseLogistic
+from beepwise.learners.blend import Blend as Blend

@@ -1,6 +1,7 @@
 """A block-wise ridge and a forest, averaged."""
 
 import re
+from dataclasses import dataclass
 from math import isqrt
 from numbers import Real
 from typing import Any, ClassVar
@@ -9,17 +10,13 @@ import numpy as np
 from scipy.special import logit
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners.catalogue import MODELS, register
 from beepwise.learners.linear.block_ridge import block_ridge
-from beepwise.learners.trees.growing import (
-    Growth,
-    RankedColumns,
-    Trees,
-    forest_log_odds,
-    grow,
-    held_out_log_odds,
-)
-from beepwise.learners.tuning.classifier import Setting, TunedClassifier
-from beepwise.learners.tuning.inputs import count, positive_values
+from beepwise.learners.trees.forest import ForestModel
+from beepwise.learners.trees.growing import FOREST_SIZE, Growth, RankedColumns, Trees, held_out_log_odds
+from beepwise.learners.tuning.classifier import Setting
+from beepwise.learners.tuning.folds import held_out_rows
+from beepwise.learners.tuning.inputs import as_list, count, positive_values
 
 BLOCKS = (
     (r"\.level", 0.02),
@@ -37,7 +34,16 @@ INNER_TREES = 0.25
 """Inner forests only serve to calibrate and to place a cut-off, so they have this share of the trees."""
 
 
-class Blend(TunedClassifier):
+@register(
+    MODELS,
+    "blend",
+    "a calibrated average of a ridge discriminant and a random forest",
+    arrays=("coef", "intercept", "forest_weight", *Trees._fields),
+    sizes={"trees": FOREST_SIZE},
+    untuned=("blocks",),
+)
+@dataclass(eq=False, repr=False)
+class Blend(ForestModel):
     """A weighted mean of the log-odds of `block_ridge` and of a random forest, calibrated out of fold.
 
     `blocks` pairs a regular expression for the end of a column's name with the share of the class's variance
@@ -46,36 +52,21 @@ class Blend(TunedClassifier):
 
     For standardised columns Z, the score that `sigmoid_` turns into log-odds is
     `Z @ coef_ + intercept_ + forest_weight_ * forest_log_odds(trees, Z)`.
-
-    Attributes:
-        column_, threshold_, children_, value_, roots_: The arrays of `Trees`.
     """
 
     calibrates = True
     reads_names: ClassVar[bool] = True
 
-    def __init__(
-        self,
-        blocks: Any = BLOCKS,
-        forest_share: Any = 0.3,
-        trees: int = 160,
-        *,
-        cv: int = 10,
-        random_state: Any = None,
-    ) -> None:
-        self.blocks = blocks
-        self.forest_share = forest_share
-        self.trees = trees
-        self.cv = cv
-        self.random_state = random_state
+    blocks: Any = BLOCKS
+    forest_share: Any = 0.3
+    trees: int = 160
 
     def _grid(self, columns: int) -> list[Setting]:
         count("trees", self.trees)
         self._patterns()
-        given = self.forest_share
-        shares = list(given) if isinstance(given, list | tuple | np.ndarray) and len(given) else [given]
+        shares = as_list(self.forest_share)
         if not all(isinstance(share, Real) and 0 <= float(share) <= 1 for share in shares):
-            raise ValueError(f"forest_share takes numbers from 0 to 1, not {given!r}.")
+            raise ValueError(f"forest_share takes numbers from 0 to 1, not {self.forest_share!r}.")
         return [{"forest_share": share} for share in sorted(set(map(float, shares)))]
 
     def _patterns(self) -> list[tuple[re.Pattern[str], float]]:
@@ -99,13 +90,12 @@ class Blend(TunedClassifier):
         return block, np.array([*(share for _, share in patterns), OTHER_COLUMNS])
 
     def _growth(self, X: Floats, trees: float, seed: int) -> Growth:
-        return Growth(max(1, int(trees)), isqrt(X.shape[1]), max(3, len(X) // 40), seed)
+        return Growth(max(1, int(trees)), isqrt(X.shape[1]), min_leaf=max(3, len(X) // 40), seed=seed)
 
     def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
         table, blocks = RankedColumns.of(X), self._blocks(X.shape[1])
         linear, forest, prior = np.empty((3, len(X)))
-        for number, fold in enumerate(np.unique(folds)):
-            held_out = folds == fold
+        for number, held_out in enumerate(held_out_rows(folds)):
             weights, intercept = block_ridge(X[~held_out], is_case[~held_out], *blocks)
             linear[held_out] = X[held_out] @ weights + intercept
             growth = self._growth(X, self.trees * INNER_TREES, seed + number)
@@ -119,9 +109,7 @@ class Blend(TunedClassifier):
         share = self.forest_weight_ = float(setting["forest_share"])
         weights, intercept = block_ridge(X, is_case, *self._blocks(X.shape[1]))
         self.coef_, self.intercept_ = (1 - share) * weights, (1 - share) * intercept
-        trees = grow(RankedColumns.of(X), is_case, np.ones_like(is_case), self._growth(X, self.trees, seed))
-        self.column_, self.threshold_, self.children_, self.value_, self.roots_ = trees
+        self._fit_forest(X, is_case, self._growth(X, self.trees, seed))
 
     def _score(self, X: Floats) -> Floats:
-        trees = Trees(self.column_, self.threshold_, self.children_, self.value_, self.roots_)
-        return X @ self.coef_ + self.intercept_ + self.forest_weight_ * forest_log_odds(trees, X)
+        return X @ self.coef_ + self.intercept_ + self.forest_weight_ * super()._score(X)

@@ -16,7 +16,7 @@ has a term that grows or shrinks with the number of answers, apart from the slig
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,17 +24,21 @@ from scipy.sparse import csr_array
 
 from beepwise.arrays import Bools, Floats
 from beepwise.diary.diary import Diary
-from beepwise.measures.moments import Moments, moments_of, ratio, rounded_table
+from beepwise.measures.feature import Feature, Learned, Measure, features_of, group_names
+from beepwise.measures.moments import Moments, moments_of, ratio
 from beepwise.measures.pooled import item_groups, item_scales, scale_ends, within_correlations
-from beepwise.measures.quantiles import DECIMALS
-from beepwise.problems import PlanError
+from beepwise.measures.quantiles import DECIMALS, rounded_table
 
-MEASURES = ("mean", "sd", "relsd", "mssd", "pac", "inertia", "floor", "differentiation")
-POOLING = ("relsd", "pac", "floor", "differentiation")
-"""The measures that need `learn_usual`."""
 ACUTE_QUANTILE = 0.9
 
-Learned = dict[str, Any]
+
+class UsualMeasure(NamedTuple):
+    measure: Measure
+    compute: Callable[[Diary, Moments, Learned], Floats]
+    """People by items, or by groups."""
+    pools: bool = False
+    """Whether it needs `learn_usual`."""
+    is_of_groups: bool = False
 
 
 def learn_usual(training: Diary) -> Learned:
@@ -49,17 +53,24 @@ def learn_usual(training: Diary) -> Learned:
     return {"scales": item_scales(training), "acute": acute, "groups": groups}
 
 
-def usual_table(diary: Diary, measures: Sequence[str], learned: Learned) -> pd.DataFrame:
+def usual_features(items: Sequence[str], names: Sequence[str], groups: int | None = None) -> list[Feature]:
+    """Without a number of `groups`, for as many as the items could form."""
+    chosen = [MEASURES[name] for name in names]
+    of_items = features_of(items, [each.measure for each in chosen if not each.is_of_groups])
+    sets = group_names(len(items) // 2 if groups is None else groups)
+    return of_items + features_of(sets, [each.measure for each in chosen if each.is_of_groups], are_sets=True)
+
+
+def usual_table(diary: Diary, names: Sequence[str], learned: Learned) -> pd.DataFrame:
     """One row a person, with columns such as `down.mssd`; NaN where undefined."""
-    if unknown := [measure for measure in measures if measure not in MEASURES]:
-        raise PlanError("TODO", f"measures holds {unknown}. Choose from {', '.join(MEASURES)}.")
     moments = moments_of(diary, diary.ratings)
-    found = {name: _OF_ITEMS[name](diary, moments, learned) for name in measures if name in _OF_ITEMS}
-    columns = {f"{item}.{name}": found[name][:, i] for i, item in enumerate(diary.items) for name in found}
-    if "differentiation" in measures:
-        for number, group in enumerate(learned["groups"], start=1):
-            columns[f"group{number}.differentiation"] = _differentiation(diary, group, learned)
-    return rounded_table(columns, len(diary))
+    # Each measure's columns are taken in turn, as the features run through the items or groups.
+    columns = {
+        MEASURES[name].measure: iter(MEASURES[name].compute(diary, moments, learned).T) for name in names
+    }
+    features = usual_features(diary.items, names, len(learned.get("groups", ())))
+    values = np.array([next(columns[each.statistic]) for each in features if each.statistic])
+    return rounded_table(values.reshape(len(features), len(diary)).T, features)
 
 
 def _changes(diary: Diary) -> Floats:
@@ -98,7 +109,11 @@ def _floor_share(diary: Diary, moments: Moments, learned: Learned) -> Floats:
     return np.where(np.isnan(low), np.nan, ratio(_times(diary, diary.ratings <= low), moments.count))
 
 
-def _differentiation(diary: Diary, group: list[str], learned: Learned) -> Floats:
+def _differentiation(diary: Diary, _: Moments, learned: Learned) -> Floats:
+    return np.array([_differentiation_in(diary, group, learned) for group in learned["groups"]]).T
+
+
+def _differentiation_in(diary: Diary, group: list[str], learned: Learned) -> Floats:
     low, high = scale_ends(tuple(group), learned["scales"])
     shares = diary.ratings.take([diary.items.index(item) for item in group], axis=1) / (high - low)
     total = shares @ np.ones((len(group), 1))
@@ -108,12 +123,21 @@ def _differentiation(diary: Diary, group: list[str], learned: Learned) -> Floats
     return 1 - ratio(covariances, (len(group) - 1) * variances)
 
 
-_OF_ITEMS: dict[str, Callable[[Diary, Moments, Learned], Floats]] = {
-    "mean": lambda _diary, moments, _learned: moments.mean,
-    "sd": lambda _diary, moments, _learned: np.sqrt(moments.variance),
-    "relsd": _relative_sd,
-    "mssd": lambda _diary, moments, _learned: moments.mssd,
-    "pac": _acute_share,
-    "inertia": lambda _diary, moments, _learned: moments.inertia,
-    "floor": _floor_share,
+MEASURES = {
+    each.measure.name: each
+    for each in (
+        UsualMeasure(Measure("mean", "mean", "level"), lambda _, moments, __: moments.mean),
+        UsualMeasure(Measure("sd", "SD", "spread"), lambda _, moments, __: np.sqrt(moments.variance)),
+        UsualMeasure(Measure("relsd", "relative SD", "spread"), _relative_sd, pools=True),
+        UsualMeasure(Measure("mssd", "MSSD", "dynamics"), lambda _, moments, __: moments.mssd),
+        UsualMeasure(Measure("pac", "acute changes", "dynamics"), _acute_share, pools=True),
+        UsualMeasure(Measure("inertia", "inertia", "dynamics"), lambda _, moments, __: moments.inertia),
+        UsualMeasure(Measure("floor", "time at floor", "level"), _floor_share, pools=True),
+        UsualMeasure(
+            Measure("differentiation", "differentiation", "spread"),
+            _differentiation,
+            pools=True,
+            is_of_groups=True,
+        ),
+    )
 }

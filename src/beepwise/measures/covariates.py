@@ -6,7 +6,7 @@ import pandas as pd
 from beepwise.arrays import Floats
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.diary.ids import loose_id
-from beepwise.problems import DiaryError
+from beepwise.problems import DiaryError, Place
 from beepwise.words import as_text
 
 MOST_LEVELS = 20
@@ -22,7 +22,8 @@ def covariate_table(diary: Diary) -> pd.DataFrame:
     for name in diary.covariates.columns:
         for column, values in _as_numbers(name, diary.covariates[name]).items():
             if column in columns:
-                raise DiaryError("TODO", f'Two covariates would both give the column "{column}". Rename one.')
+                text = f'Two covariates would both give the column "{column}". Rename one.'
+                raise DiaryError("name-clash", text, place=Place(column=name), value=column)
             columns[column] = values
     return pd.DataFrame(columns, index=pd.RangeIndex(len(diary)))
 
@@ -31,19 +32,24 @@ def refuse_identifiers(diary: Diary) -> None:
     """A column that tells people apart predicts nothing in new people."""
     ids = diary.people["person"].map(loose_id)
     for name, values in diary.covariates.items():
+        place = Place(column=str(name), option="covariates")
         if values.map(as_text).map(loose_id).equals(ids):
             raise DiaryError(
-                "TODO", f'The covariate "{name}" holds the ids of the people. Take it out of --covariates.'
+                "identifying-covariate",
+                f'The covariate "{name}" holds the ids of the people. Take it out of `covariates`.',
+                place=place,
             )
         sizes = values.value_counts()
         if pd.api.types.is_numeric_dtype(values) or len(sizes) < SMALLEST_GROUP:
             continue
         if sizes.max() < SMALLEST_GROUP or 2 * len(sizes) > sizes.sum():
             raise DiaryError(
-                "TODO",
+                "identifying-covariate",
                 f'The covariate "{name}" has {len(sizes):,} different texts among {sizes.sum():,} people, such as '
                 f'"{sizes.index[-1]}", as an id or a remark would. Group them into levels of at least '
-                f"{SMALLEST_GROUP} people, or take it out of --covariates.",
+                f"{SMALLEST_GROUP} people, or take it out of `covariates`.",
+                place=place,
+                value=sizes.index[-1],
             )
 
 
@@ -60,9 +66,11 @@ def _as_numbers(name: str, values: pd.Series) -> dict[str, Floats]:
     levels = levels_of(values)
     if len(levels) > MOST_LEVELS:
         raise DiaryError(
-            "TODO",
+            "too-many-levels",
             f'The covariate "{name}" has {len(levels)} different texts, such as "{levels[0]}". '
-            f"Group them into at most {MOST_LEVELS}, or take it out of --covariates.",
+            f"Group them into at most {MOST_LEVELS}, or take it out of `covariates`.",
+            place=Place(column=name, option="covariates"),
+            value=len(levels),
         )
     shown = levels[1:] if len(levels) == 2 else levels
     return {f"{name}={level.lower()}": np.where(values.isna(), np.nan, values == level) for level in shown}

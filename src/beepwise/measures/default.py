@@ -13,29 +13,48 @@ reversed, and `group1`, `group2` and so on, whose items move together.
 - `unusual_level`, `unusual_relative_spread`: how far the joint measure is from the typical, either way.
 """
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Floats
 from beepwise.diary.diary import Diary
-from beepwise.measures.moments import Moments, moments_with_composites, ratio, rounded_table
+from beepwise.measures.feature import ALL_ITEMS, Feature, Learned, Measure, features_of, group_names
+from beepwise.measures.moments import Moments, moments_with_composites, ratio
 from beepwise.measures.pooled import item_groups, item_scales, scale_ends, within_correlations
+from beepwise.measures.quantiles import rounded_table
 
 MOST_GROUPS = 4
 HALF_TRUSTED_PAIRS = 10
 """With this many pairs, a person's carryover is halfway between their own and the typical one."""
 
-Learned = dict[str, Any]
+OF_ITEMS = (
+    Measure("level", "level", "level"),
+    Measure("spread", "spread", "spread"),
+    Measure("carryover", "carryover", "dynamics"),
+)
+OF_SETS = (
+    Measure("joint_level", "joint level", "level"),
+    Measure("joint_spread", "joint spread", "spread"),
+    Measure("joint_relative_spread", "joint relative spread", "spread"),
+    Measure("joint_carryover", "joint carryover", "dynamics"),
+    Measure("composite_spread", "composite spread", "spread"),
+    Measure("coherence", "coherence", "spread"),
+    Measure("unusual_level", "unusual level", "level"),
+    Measure("unusual_relative_spread", "unusual relative spread", "spread"),
+)
+
+
+def default_features(
+    items: Sequence[str], sets: Sequence[str] = (ALL_ITEMS, *group_names(MOST_GROUPS))
+) -> list[Feature]:
+    return features_of(items, OF_ITEMS) + features_of(sets, OF_SETS, are_sets=True)
 
 
 def learn_default(training: Diary) -> Learned:
     """What the table needs from the training people, as JSON data. Labels play no part."""
-    learned: Learned = {
-        "items": sorted(training.items),
-        "scales": item_scales(training),
-    }
+    learned: Learned = {"items": sorted(training.items), "scales": item_scales(training)}
     items, _ = _shares(training, learned, crossed=True)
     learned["sets"] = _item_sets(tuple(learned["items"]), within_correlations(items))
     weights = _weights(learned)
@@ -54,11 +73,10 @@ def default_table(diary: Diary, learned: Learned) -> pd.DataFrame:
     """One row a person, with columns such as `down.level` and `all.joint_carryover`; NaN where undefined."""
     weights = _weights(learned)
     items, composites = _shares(diary, learned, weights)
-    measures = _item_measures(items)
-    of_items = {name: measures[name] for name in ("level", "spread")}
+    of_items = _item_measures(items)
     of_items["carryover"] = _carryover(items, learned["typical"]["carryover"])
 
-    joint = _joint_measures(measures, weights, learned)
+    joint = _joint_measures(of_items, weights, learned)
     of_sets = {f"joint_{name}": values for name, values in joint.items()}
     of_sets["joint_carryover"] = _carryover(composites, learned["typical"]["joint_carryover"])
     of_sets["composite_spread"] = np.sqrt(composites.variance)
@@ -66,13 +84,10 @@ def default_table(diary: Diary, learned: Learned) -> pd.DataFrame:
     for name in ("level", "relative_spread"):
         of_sets[f"unusual_{name}"] = np.hypot(1, ratio(joint[name], np.array(learned["joint_sd"][name])))
 
-    columns = {
-        f"{stem}.{name}": values[:, place]
-        for stems, found in [(learned["items"], of_items), (sorted(learned["sets"]), of_sets)]
-        for place, stem in enumerate(stems)
-        for name, values in found.items()
-    }
-    return rounded_table(columns, len(diary))
+    sets = sorted(learned["sets"])
+    columns = [of_items[measure.name][:, item] for item in range(len(weights)) for measure in OF_ITEMS]
+    columns += [of_sets[measure.name][:, place] for place in range(len(sets)) for measure in OF_SETS]
+    return rounded_table(np.array(columns).T, default_features(learned["items"], sets))
 
 
 def _shares(
@@ -90,10 +105,10 @@ def _item_sets(items: tuple[str, ...], correlations: Floats) -> dict[str, dict[s
     signs = np.sign(loadings).astype(int)
     # An eigenvector's own sign is arbitrary: most items, or else the first, stay as they are.
     signs *= np.sign(2 * signs.sum() + signs[np.argmax(signs != 0)])
-    sets = {"all": {item: int(sign) for item, sign in zip(items, signs, strict=True) if sign}}
-    for number, group in enumerate(item_groups(items, correlations)[:MOST_GROUPS], start=1):
-        if (members := dict.fromkeys(group, 1)) != sets["all"]:
-            sets[f"group{number}"] = members
+    sets = {ALL_ITEMS: {item: int(sign) for item, sign in zip(items, signs, strict=True) if sign}}
+    for name, group in zip(group_names(MOST_GROUPS), item_groups(items, correlations), strict=False):
+        if (members := dict.fromkeys(group, 1)) != sets[ALL_ITEMS]:
+            sets[name] = members
     return sets
 
 

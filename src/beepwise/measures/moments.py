@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from beepwise.arrays import Floats
 from beepwise.diary.diary import Diary
-from beepwise.measures.quantiles import DECIMALS
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,14 +84,10 @@ def moments_with_composites(
         products,
     )
     of_items, of_sets = (np.ascontiguousarray(part) for part in np.split(sums, [items], axis=2))
-    return Moments(*[*of_items, products + np.tril(products, -1).T]), Moments(*[*of_sets, np.empty((0, 0))])
+    symmetric = products + np.tril(products, -1).T  # The kernel fills the lower triangle.
+    return Moments(*[*of_items, symmetric]), Moments(*[*of_sets, np.empty((0, 0))])
 
 
 def ratio(above: Floats, below: Floats) -> Floats:
     """NaN unless `below` is positive."""
     return above / np.where(below > 0, below, np.nan)
-
-
-def rounded_table(columns: dict[str, Floats], people: int) -> pd.DataFrame:
-    values = np.array(list(columns.values()), dtype=float).reshape(len(columns), people).T
-    return pd.DataFrame(values.round(DECIMALS) + 0.0, columns=list(columns), copy=False)

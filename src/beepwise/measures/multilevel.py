@@ -1,7 +1,7 @@
 """Each person's level of an item under `rating ~ 1 + (1 | person) + (1 | person:day)`, fitted by REML."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,12 @@ from scipy.optimize import minimize
 
 from beepwise.arrays import Floats, Ints
 from beepwise.diary.diary import Diary
+from beepwise.measures.feature import Feature, Learned, Measure, features_of
 
 # A variance below this share of another counts as zero.
 NEGLIGIBLE = 1e-10
 LARGEST_LOG_RATIO = 30.0
+LEVEL = Measure("level", "level", "level")
 
 
 class _Days(NamedTuple):
@@ -24,13 +26,13 @@ class _Days(NamedTuple):
     squares_within: float
 
 
-def learn_multilevel(training: Diary) -> dict[str, Any]:
+def learn_multilevel(training: Diary) -> Learned:
     """For each item its `mean`, `person_variance`, `day_variance` and `beep_variance`; None if unanswered.
 
     Where the design cannot tell the day's variance from the beep's (one beep a day) or from the person's
     (one day each), it is counted with that one. With one answer each, all variance is the person's.
     """
-    learned: dict[str, Any] = {}
+    learned: Learned = {}
     for item, ratings, days in zip(training.items, training.ratings.T, _days(training), strict=True):
         if len(days.person) == 0:
             learned[item] = None
@@ -41,13 +43,17 @@ def learn_multilevel(training: Diary) -> dict[str, Any]:
     return learned
 
 
-def multilevel_table(diary: Diary, learned: dict[str, Any]) -> pd.DataFrame:
+def multilevel_features(items: Sequence[str]) -> list[Feature]:
+    return features_of(items, [LEVEL])
+
+
+def multilevel_table(diary: Diary, learned: Learned) -> pd.DataFrame:
     """One row a person, with columns such as `cheerful.level`: the empirical Bayes estimate of their level.
 
     Someone who never answered an item gets its mean. An item that nobody in training answered is NaN.
     """
-    items = zip(diary.items, _days(diary), strict=True)
-    return pd.DataFrame({f"{item}.level": _levels(days, learned[item], len(diary)) for item, days in items})
+    features = zip(multilevel_features(diary.items), _days(diary), strict=True)
+    return pd.DataFrame({each.name: _levels(days, learned[each.item], len(diary)) for each, days in features})
 
 
 def _days(diary: Diary) -> Iterator[_Days]:

@@ -10,17 +10,11 @@ from beepwise.measures.quantiles import DECIMALS
 
 TOGETHER = 0.1
 """The least mean within-person correlation at which two sets of items form one group."""
-_BLOCK_BEEPS = 2048
 
 
 def item_scales(training: Diary) -> dict[str, list[float]]:
     """Each item's declared ends, or else its lowest and highest answer. An item with neither is left out."""
-    lowest = highest = np.full(len(training.items), np.nan)
-    # NumPy reduces long rows fastest, and a block is turned without leaving the processor's cache.
-    for start in range(0, len(training.ratings), _BLOCK_BEEPS):
-        by_item = np.ascontiguousarray(training.ratings[start : start + _BLOCK_BEEPS].T)
-        lowest = np.fmin(lowest, np.fmin.reduce(by_item, axis=1))
-        highest = np.fmax(highest, np.fmax.reduce(by_item, axis=1))
+    lowest, highest = (extreme.reduce(training.ratings, initial=np.nan) for extreme in (np.fmin, np.fmax))
     seen = zip(lowest, highest, strict=True)
     scales = dict(zip(training.items, seen, strict=True)) | training.scales
     return {

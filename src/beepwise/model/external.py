@@ -21,7 +21,7 @@ from beepwise.records import Estimate
 from beepwise.results.disclosure.summaries import shared_summary
 from beepwise.results.disclosure.values import without_rare_names
 from beepwise.results.folder import Folder
-from beepwise.results.parts import Change, Details, Development, Performance, SampleDifference
+from beepwise.results.parts import Change, Details, Performance, SampleDifference
 from beepwise.results.prediction_file import prediction_file
 from beepwise.results.summary import ValidationSummary, sample_fields
 from beepwise.study.subgroups import by_subgroup, group_scores
@@ -94,9 +94,7 @@ def _summary(
         cutoff_rule="training",
         estimates=estimates,
     )
-    development = Development(
-        **about.performance, cases=about.cases, controls=about.controls, cutoff=about.cutoff
-    )
+    development = about.performance.changed(cases=about.cases, controls=about.controls, cutoff=about.cutoff)
     return ValidationSummary.of(
         **sample_fields(diary, outcome) | {"simulated": diary.simulated or about.simulated},
         **dict(outcome.assess(moved, prevalence)),

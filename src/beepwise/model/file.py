@@ -10,10 +10,10 @@ import numpy as np
 
 from beepwise.diary.limits import LIMITS
 from beepwise.measures.feature_sets import table_named
-from beepwise.model.families import FAMILIES
 from beepwise.model.model import FORMAT, Description, Model
 from beepwise.output.files import replacing, user_path
-from beepwise.problems import ModelError
+from beepwise.plain import plain
+from beepwise.problems import ModelError, Place
 
 MARK = "beepwise model"
 DAMAGE = (
@@ -30,13 +30,13 @@ DAMAGE = (
 
 
 def save_model(model: Model, card: str, path: Path) -> None:
-    entries = {"model.json": json.dumps({"kind": MARK} | model.description.model_dump(), indent=1).encode()}
-    entries["README.md"] = card.encode()
+    description = {"kind": MARK} | plain(model.description.model_dump())
+    entries = {"model.json": json.dumps(description, indent=1).encode(), "README.md": card.encode()}
     for name, array in model.arrays.items():
         np.save(buffer := BytesIO(), array, allow_pickle=False)
         entries[f"arrays/{name}.npy"] = buffer.getvalue()
     with (
-        replacing(path, private=FAMILIES[model.description.family].holds_rows) as draft,
+        replacing(path, private=model.description.learner.holds_rows) as draft,
         ZipFile(draft, "w") as file,
     ):
         for name, data in entries.items():
@@ -46,15 +46,18 @@ def save_model(model: Model, card: str, path: Path) -> None:
 
 
 def load_model(path: str | Path) -> Model:
-    """Read a file that `export` wrote."""
+    """Read a file that `export()` wrote."""
     path = user_path(path)
+    place = Place(str(path))
     if not path.is_file():
         raise ModelError(
-            "TODO", f"There is no file {path}. Give the model file that `beepwise export` wrote."
+            "missing-file",
+            f"There is no file {path}. Give the model file that `export()` wrote.",
+            value=str(path),
         )
     try:
         with ZipFile(path) as file:
-            model = _read(file, path)
+            model = _read(file, place)
         table_named(model.description.table)
         typical = model.log_odds(model.arrays["typical"][None])
         if (
@@ -66,24 +69,25 @@ def load_model(path: str | Path) -> Model:
         raise
     except DAMAGE as error:
         cause = str(error).partition("\n")[0]
-        raise ModelError(
-            "TODO", f"{path} is damaged or is no beepwise model ({cause}). Export it again."
-        ) from None
+        text = f"It is damaged or is no beepwise model ({cause}). Export it again."
+        raise ModelError("damaged-file", text, place=place) from None
     return model
 
 
-def _read(file: ZipFile, path: Path) -> Model:
-    if sum(entry.file_size for entry in file.infolist()) > LIMITS["bytes when unpacked"]:
+def _read(file: ZipFile, place: Place) -> Model:
+    limit = LIMITS["bytes when unpacked"]
+    if sum(entry.file_size for entry in file.infolist()) > limit:
         raise ModelError(
-            "TODO", f"{path} unpacks to over {LIMITS['bytes when unpacked']:,} bytes, which no model does."
+            "too-large", f"It unpacks to over {limit:,} bytes, which no model does.", place=place
         )
     data = json.loads(file.read("model.json")) if "model.json" in file.namelist() else {}
     if not isinstance(data, dict) or data.get("kind") != MARK:
-        raise ModelError("TODO", f"{path} is no beepwise model. Give the file that `beepwise export` wrote.")
-    if data["format"] > FORMAT:
         raise ModelError(
-            "TODO", f"{path} has format {data['format']}, from a newer beepwise. Upgrade to use it."
+            "not-a-model", "It is no beepwise model. Give the file that `export()` wrote.", place=place
         )
+    if data["format"] > FORMAT:
+        text = f"It has format {data['format']}, from a newer beepwise. Upgrade to use it."
+        raise ModelError("newer-format", text, place=place, value=data["format"])
     arrays = {
         name.removeprefix("arrays/").removesuffix(".npy"): np.load(
             BytesIO(file.read(name)), allow_pickle=False

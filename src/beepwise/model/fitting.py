@@ -13,12 +13,14 @@ from beepwise.diary.audit.describe import audit
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.diary.subgroups import MOST_CODES
 from beepwise.execution.versions import versions
+from beepwise.learners import BoxCoxPCA
+from beepwise.learners.catalogue import MODELS, SELECTORS
+from beepwise.learners.trees.forest import ForestModel
 from beepwise.learners.tuning.inputs import standardisation
 from beepwise.learners.tuning.sigmoid import fit_sigmoid
 from beepwise.measures.covariates import levels_of
 from beepwise.measures.feature_sets import table_named
 from beepwise.measures.pooled import item_scales
-from beepwise.model.families import COMPONENT_ARRAYS, FAMILIES
 from beepwise.model.model import Covariate, Description, Item, Model, Schedule
 from beepwise.model.ranges import tail_beyond
 from beepwise.model.roster import digest_of, roster_of
@@ -26,7 +28,7 @@ from beepwise.outcomes.two_groups.calibration import NEAR_CERTAIN
 from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.plain import plain
 from beepwise.plans.pipeline import Pipeline
-from beepwise.problems import ModelError
+from beepwise.problems import Fix, ModelError, Place
 from beepwise.records import flattened
 from beepwise.results.disclosure.options import shared_options
 from beepwise.results.disclosure.summaries import shared_audit
@@ -49,21 +51,19 @@ MOST_REPEATS = 20
 
 
 def check_exportable(pipeline: Pipeline, *, include_training_rows: bool) -> None:
-    if pipeline.model not in FAMILIES:
-        raise ModelError(
-            "TODO",
-            f'"{pipeline.model}" is a classifier of your own, which a file of plain arrays cannot hold.',
-        )
+    if pipeline.model not in MODELS:
+        text = f'"{pipeline.model}" is a classifier of your own, which a file of plain arrays cannot hold.'
+        raise ModelError("not-exportable", text, value=pipeline.name)
     if pipeline.table == "site":
+        text = f"{pipeline.name} is a check on the study, and says nothing about a new person."
+        raise ModelError("not-exportable", text, value=pipeline.name)
+    if MODELS[pipeline.model].holds_rows and not include_training_rows:
         raise ModelError(
-            "TODO", f"{pipeline.name} is a check on the study, and says nothing about a new person."
-        )
-    if FAMILIES[pipeline.model].holds_rows and not include_training_rows:
-        raise ModelError(
-            "TODO",
+            "holds-training-rows",
             f"{pipeline.name} scores people by comparing them with its training people, so its file would hold "
-            "those participants' rows of features and their labels. If you may pass those on, add "
-            "--include-training-rows. Otherwise export a pipeline that needs none, such as default.",
+            "those participants' rows of features and their labels. A pipeline such as default needs none.",
+            Fix("include_training_rows", True, when="If you may pass those rows on"),
+            value=pipeline.name,
         )
 
 
@@ -82,7 +82,9 @@ def fit_model(validator: CrossValidator, diary: Diary, was_picked: bool) -> Mode
         repeats.append(trial.predictions)
     if history.failures:
         raise ModelError(
-            "TODO", f"{pipeline.name} fails in some folds ({next(iter(history.failures))}). Export another."
+            "not-exportable",
+            f"{pipeline.name} fails in some folds ({next(iter(history.failures))}). Export another.",
+            value=pipeline.name,
         )
     held_out = logit(Predictions.stacked(repeats).scores.clip(NEAR_CERTAIN, 1 - NEAR_CERTAIN))
     slope, intercept = np.mean([fit_sigmoid(scores, study.outcome.values) for scores in held_out], axis=0)
@@ -93,12 +95,11 @@ def fit_model(validator: CrossValidator, diary: Diary, was_picked: bool) -> Mode
     shared = replace(study.diary, scales=coarse_scales(study.diary))
     cache = FoldCache.of_everyone(Study(shared, study.plan))
     features, fitted = cache.fit(pipeline, for_cutoff=False)
-    components = pipeline.selector if pipeline.selector in ("pca", "mixed") else None
+    components = pipeline.selector if pipeline.selector and SELECTORS[pipeline.selector].arrays else None
     inputs = cache.features(pipeline.table, *pipeline.steps[:-1]) if components else features
-    arrays = {f"model.{name}": getattr(fitted, f"{name}_") for name in FAMILIES[pipeline.model].arrays}
-    arrays |= {
-        f"pca.{name}": getattr(features.last_step, f"{name}_") for name in COMPONENT_ARRAYS if components
-    }
+    arrays = MODELS[pipeline.model].exported(fitted, "model")
+    if components:
+        arrays |= SELECTORS[components].exported(features.last_step, "pca")
     arrays |= {
         "centre": fitted.centre_,
         "spread": fitted.spread_,
@@ -106,9 +107,10 @@ def fit_model(validator: CrossValidator, diary: Diary, was_picked: bool) -> Mode
         "leanings": _leanings(inputs.values, fitted.decision_function(features.rows(cache.training, fitted))),
         "roster": roster_of(diary),
     }
-    if components:
+    # A minimum or a split could be one person's own value.
+    if isinstance(features.last_step, BoxCoxPCA):
         arrays["pca.minimum"] = [shared_ends(column, column)[0] for column in inputs.values.T]
-    if "model.threshold" in arrays:
+    if isinstance(fitted, ForestModel):
         arrays["model.threshold"] = _shared_thresholds(arrays, features.values)
     description = {
         "versions": versions(),
@@ -127,7 +129,7 @@ def fit_model(validator: CrossValidator, diary: Diary, was_picked: bool) -> Mode
         | {"repeats": len(repeats), "cutoff_rule": "training", "was_picked": was_picked},
     }
     description |= _of_diary(
-        diary, with_covariates=table_named(pipeline.table).with_covariates or pipeline.table == "covariates"
+        diary, with_covariates=table_named(pipeline.table).uses_ratings or pipeline.table == "covariates"
     )
     return Model(
         Description.model_validate(plain(description)), {name: np.asarray(a) for name, a in arrays.items()}
@@ -138,9 +140,10 @@ def _check_answered(diary: Diary) -> None:
     ends = item_ends(diary)
     if scarce := [item for item in diary.items if item not in ends]:
         raise ModelError(
-            "TODO",
+            "too-few-answers",
             f'Fewer than {SMALLEST_GROUP} people answered "{scarce[0]}", so a model cannot ask for it. '
             "Run the study without it.",
+            place=Place(column=scarce[0]),
         )
 
 

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_serializer
+from sklearn import config_context
 
 from beepwise.arrays import Floats
 from beepwise.diary.audit.parts import SampleAudit
-from beepwise.learners.selection.components import component_scores
-from beepwise.model.families import COMPONENT_ARRAYS, FAMILIES
+from beepwise.learners.catalogue import MODELS, SELECTORS, Learner
+from beepwise.learners.tuning.classifier import Setting
+from beepwise.measures.feature import Learned
+from beepwise.records import flattened
+from beepwise.results.parts import Development
 
 FORMAT = 1
 
@@ -61,21 +65,31 @@ class Description(Plain):
     columns: dict[str, Any]
     """The options that the training file was read with."""
     table: str
-    learned: dict[str, Any]
+    learned: Learned
     features: list[str]
-    components: Literal["pca", "mixed"] | None
+    components: str | None
+    """The selector that turns the features into the model's inputs, if it does more than keep some."""
     family: str
-    setting: dict[str, Any]
+    """The model's name in the catalogue."""
+    setting: Setting
     slope: float
     intercept: float
-    """With `slope`, turns the family's score into log-odds at the training people's share of cases."""
+    """With `slope`, turns the model's score into log-odds at the training people's share of cases."""
     cutoff: float
     cases: int
     controls: int
-    performance: dict[str, Any]
+    performance: Development
     digest: str
     training: SampleAudit
     """The training sample's audit, to compare another sample with."""
+
+    @property
+    def learner(self) -> Learner:
+        return MODELS[self.family]
+
+    @field_serializer("performance")
+    def _estimates_first(self, performance: Development) -> dict[str, Any]:
+        return flattened(performance.estimates) | performance.as_data()
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,10 +110,10 @@ class Model:
     def log_odds(self, features: Floats) -> Floats:
         """From rows of the described features, without gaps."""
         about, arrays = self.description, self.arrays
-        if about.components:
-            fitted = {name: arrays[f"pca.{name}"] for name in COMPONENT_ARRAYS}
-            features = component_scores(features, **fitted, keep_columns=about.components == "mixed")
-        family = FAMILIES[about.family]
-        rows = np.ascontiguousarray((features - arrays["centre"]) / arrays["spread"])
-        scores = family.score(about.setting, rows, *(arrays[f"model.{name}"] for name in family.arrays))
-        return about.slope * scores + about.intercept
+        model = about.learner.restored(arrays, "model")
+        model.centre_, model.spread_ = arrays["centre"], arrays["spread"]
+        model.setting_, model.sigmoid_ = about.setting, (about.slope, about.intercept)
+        with config_context(assume_finite=True):  # One person's overflow must not stop the others' scores.
+            if about.components:
+                features = SELECTORS[about.components].restored(arrays, "pca").transform(features)
+            return np.asarray(model.decision_function(features))

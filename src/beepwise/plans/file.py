@@ -18,8 +18,9 @@ from beepwise.learners.tuning.classifier import TunedClassifier
 from beepwise.measures.feature_sets import table_named
 from beepwise.output.files import user_path
 from beepwise.plans import sizes
-from beepwise.plans.plan import Grid, Plan
-from beepwise.problems import PlanError, unknown_name
+from beepwise.plans.pipeline import unknown
+from beepwise.plans.plan import PipelineGrid, Plan
+from beepwise.problems import Place, PlanError, unknown_name
 
 PlanSource = str | Path | Mapping[str, Any]
 BUILT_IN = {path.stem: path for path in sorted((Path(__file__).parent / "built_in").glob("*.toml"))}
@@ -28,8 +29,9 @@ BUILT_IN = {path.stem: path for path in sorted((Path(__file__).parent / "built_i
 def plan_text(name: str) -> str:
     """A built-in plan as a file to start from, with its grids written out."""
     if name not in BUILT_IN:
-        raise PlanError("TODO", unknown_name("built-in plan", name, BUILT_IN))
+        raise unknown("built-in plan", name, BUILT_IN)
     settings = tomli_w.dumps({"settings": load_plan(name).full_settings()})
+    # tomli_w gives each value of a list a line of its own.
     one_line_lists = re.sub(r",?\s+\]", "]", re.sub(r"\n {4}", " ", settings)).replace("[ ", "[")
     preface = "# The grids. A list is tuned in the inner folds. Leave out whatever you do not change."
     return f"{BUILT_IN[name].read_text(encoding='utf-8')}\n{preface}\n{one_line_lists}"
@@ -43,20 +45,24 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise PlanError("TODO", f"Cannot open {path}: {error.strerror}.") from None
+        raise PlanError(
+            "unreadable-file", f"Cannot open {path}: {error.strerror}.", value=str(path)
+        ) from None
     except ValueError as error:
-        raise PlanError("TODO", f"{path} is not valid TOML in UTF-8: {error}.") from None
+        raise PlanError(
+            "unreadable-file", f"It is not valid TOML in UTF-8: {error}.", place=Place(str(path))
+        ) from None
 
 
 def load_plan(source: PlanSource, **changes: Any) -> Plan:
     """A built-in plan, a TOML file or the same keys in a dict. Changes that are not None override it."""
     if isinstance(source, Mapping):
-        place, keys = "The plan", dict(source)
+        file, keys = None, dict(source)
     else:
         path = BUILT_IN.get(str(source), user_path(source))
         if path.suffix.lower() != ".toml" and not path.is_file():
-            raise PlanError("TODO", unknown_name("plan", source, [*BUILT_IN, "or a .toml file"]))
-        place, keys = path.name, read_toml(path)
+            raise unknown("plan", source, [*BUILT_IN, "or a .toml file"])
+        file, keys = path.name, read_toml(path)
         # A results folder's study.toml holds a plan as one of its sections.
         keys = keys["plan"] if isinstance(keys.get("plan"), dict) else {"name": path.stem} | keys
     changes = {
@@ -70,26 +76,37 @@ def load_plan(source: PlanSource, **changes: Any) -> Plan:
         plan = _with_own_classifiers(plan)
         _check(plan)
     except ValidationError as error:
-        raise PlanError("TODO", _explain(error, place, changes)) from None
+        raise _explain(error, file, changes) from None
     except PlanError as error:
-        raise PlanError("TODO", f"{place}: {error}") from None
+        raise _in_plan(file, error.problem.code, error.problem.text, error.problem.value) from None
     return plan
 
 
-def _explain(error: ValidationError, place: str, options: Mapping[str, Any]) -> str:
+def _in_plan(file: str | None, code: str, text: str, value: Any) -> PlanError:
+    return PlanError(
+        code, text if file else f"The plan: {text}", place=Place(file, option="plan"), value=value
+    )
+
+
+def _explain(error: ValidationError, file: str | None, options: Mapping[str, Any]) -> PlanError:
     # A misspelt key also counts as a missing one, and the misspelling is the news.
     problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-    path = problem["loc"]
-    key = ".".join(part for part in path[: 1 if path[0] == "days" else None] if isinstance(part, str))
+    path, value = problem["loc"], problem["input"]
+    # After "days" comes the member of its union that pydantic tried, which is no key.
+    key = "days" if path[0] == "days" else ".".join(part for part in path if isinstance(part, str))
     if problem["type"] == "extra_forbidden":
-        known = [name for name, f in (Grid if len(path) > 1 else Plan).model_fields.items() if not f.exclude]
+        fields = (PipelineGrid if len(path) > 1 else Plan).model_fields
+        known = [name for name, field in fields.items() if not field.exclude]
         hint = " The plan's own keys go above the first [section]." if path[-1] in Plan.model_fields else ""
-        return f"{place}: {unknown_name('key', key, known)}{hint}"
+        return _in_plan(file, "unknown-name", unknown_name("key", key, known) + hint, key)
     if problem["type"] == "missing":
-        return f'{place}: the key "{key}" is missing.'
-    subject = f"--{key.replace('_', '-')}" if key in options else f'{place}: "{key}"'
+        return _in_plan(file, "missing-key", f'the key "{key}" is missing.', key)
     wanted = 'Give a whole number from 1, or "all"' if key == "days" else problem["msg"]
-    return f"{subject} is {problem['input']!r}. {wanted}."
+    if key in options:
+        return PlanError(
+            "bad-value", f"`{key}` is {value!r}. {wanted}.", place=Place(option=key), value=value
+        )
+    return _in_plan(file, "bad-value", f'"{key}" is {value!r}. {wanted}.', value)
 
 
 def _check_grids(plan: Plan) -> None:
@@ -97,8 +114,9 @@ def _check_grids(plan: Plan) -> None:
     count = sum(prod(map(len, grid.model_dump().values())) for grid in plan.grid)
     if count > sizes.MOST_PIPELINES:
         raise PlanError(
-            "TODO",
+            "too-large",
             f"Its grids hold {count:,} pipelines, and the limit is {sizes.MOST_PIPELINES:,}. Shorten their lists.",
+            value=count,
         )
 
 
@@ -107,17 +125,21 @@ def _with_own_classifiers(plan: Plan) -> Plan:
     for name, classifier in plan.classifiers.items():
         if name in catalogue.LEARNERS or not re.fullmatch(r"(?!corr)\w[\w.-]*", name):
             raise PlanError(
-                "TODO", f'"{name}" cannot name a classifier. Use letters and digits, and no built-in name.'
+                "bad-value",
+                f'"{name}" cannot name a classifier. Use letters and digits, and no built-in name.',
+                value=name,
             )
         if (
             not hasattr(classifier, "get_params")
             or isinstance(classifier, type)
             or not is_classifier(classifier)
         ):
-            raise PlanError("TODO", f'"{name}" is {classifier!r}, which is no scikit-learn classifier.')
+            raise PlanError(
+                "bad-value", f'"{name}" is {classifier!r}, which is no scikit-learn classifier.', value=name
+            )
     if not plan.all_pipelines:
         raise PlanError(
-            "TODO", "It names no pipeline. Give `pipelines` or a [[grid]]; `beepwise plan` prints an example."
+            "missing-key", 'It names no pipeline. Give "pipelines" or a [[grid]]; `plan()` prints an example.'
         )
     used = {pipeline.model for pipeline in plan.all_pipelines}
     added = [replace(plan.all_pipelines[0], model=name).name for name in plan.classifiers if name not in used]
@@ -129,20 +151,20 @@ def _check(plan: Plan) -> None:
         pipeline.check(plan.classifiers)
     if plan.rankings != "none" and not table_named(plan.rankings).uses_ratings:
         raise PlanError(
-            "TODO", f'"rankings" is "{plan.rankings}". Give a table of ratings, such as acc-v2, or none.'
+            "bad-value",
+            f'"rankings" is "{plan.rankings}". Give a table of ratings, such as acc-v2, or none.',
+            value=plan.rankings,
         )
     for name, settings in plan.settings.items():
         if name in plan.classifiers:
             defaults, known = {}, plan.classifiers[name].get_params()
         elif name in catalogue.LEARNERS:
-            defaults = known = catalogue.default_settings(name)
+            defaults = known = catalogue.LEARNERS[name].default_settings()
         else:
-            raise PlanError(
-                "TODO", unknown_name("selector or model", name, [*catalogue.LEARNERS, *plan.classifiers])
-            )
+            raise unknown("selector or model", name, [*catalogue.LEARNERS, *plan.classifiers])
         for key in settings:
             if key not in known:
-                raise PlanError("TODO", unknown_name(f"{name} setting", key, known))
+                raise unknown(f"{name} setting", key, known)
         sizes.check_size(name, settings)
         if defaults and defaults | settings != defaults:
             _try_settings(plan, name)
@@ -156,4 +178,4 @@ def _try_settings(plan: Plan, name: str) -> None:
     try:
         learner.fit(np.random.default_rng(0).random((12, 3)), np.arange(12) % 2, **one_fold)
     except (ValueError, TypeError) as error:
-        raise PlanError("TODO", f"[settings.{name}] {error}") from None
+        raise PlanError("bad-value", f"[settings.{name}] {error}") from None

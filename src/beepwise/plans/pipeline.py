@@ -19,6 +19,10 @@ NAMED = {
 NAME_OF_RECIPE = {recipe: name for name, recipe in NAMED.items()}
 
 
+def unknown(what: str, given: object, known: Collection[str]) -> PlanError:
+    return PlanError("unknown-name", unknown_name(what, given, known), value=given)
+
+
 @dataclass(frozen=True)
 class Pipeline:
     table: str
@@ -42,22 +46,21 @@ class Pipeline:
     def parse(cls, name: str) -> "Pipeline":
         """From a name such as `paper-best` or `acc-v2/pca/gp-radial`."""
         if "/" not in NAMED.get(name, name):
-            raise PlanError(
-                "TODO", unknown_name("pipeline", name, [*NAMED, "or TABLE/[FILTER/][SELECTOR/]MODEL"])
-            )
+            raise unknown("pipeline", name, [*NAMED, "or TABLE/[FILTER/][SELECTOR/]MODEL"])
         table, *steps, model = NAMED.get(name, name).split("/")
         filter = steps.pop(0) if steps and steps[0].startswith("corr") else None
         if len(steps) > 1:
-            raise PlanError("TODO", f'"{name}" is not TABLE/[FILTER/][SELECTOR/]MODEL, in that order.')
+            raise PlanError(
+                "bad-value", f'"{name}" is not TABLE/[FILTER/][SELECTOR/]MODEL, in that order.', value=name
+            )
         return cls(table, filter, steps[0] if steps else None, model)
 
     def check(self, own_models: Collection[str] = ()) -> None:
         table_named(self.table)
         if self.filter is not None and not CORRELATION.fullmatch(self.filter):
-            raise PlanError(
-                "TODO", f'There is no filter "{self.filter}". Give none, or a limit such as corr0.9.'
-            )
+            text = f'There is no filter "{self.filter}". Give none, or a limit such as corr0.9.'
+            raise PlanError("unknown-name", text, value=self.filter)
         if self.selector is not None and self.selector not in SELECTORS:
-            raise PlanError("TODO", unknown_name("selector", self.selector, ["none", *SELECTORS]))
+            raise unknown("selector", self.selector, ["none", *SELECTORS])
         if self.model not in MODELS and self.model not in own_models:
-            raise PlanError("TODO", unknown_name("model", self.model, [*MODELS, *own_models]))
+            raise unknown("model", self.model, [*MODELS, *own_models])

@@ -11,12 +11,12 @@ from beepwise.learners import catalogue
 from beepwise.learners.foreign import ForeignClassifier
 from beepwise.measures.feature_sets import table_named
 from beepwise.plans.pipeline import Pipeline
-from beepwise.problems import PlanError
+from beepwise.problems import Fix, PlanError
 
 Names = Annotated[list[str], Field(min_length=1)]
 
 
-class Grid(BaseModel):
+class PipelineGrid(BaseModel):
     """Every combination of the choices."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
@@ -27,9 +27,8 @@ class Grid(BaseModel):
     models: Names
 
     def pipelines(self) -> list[Pipeline]:
-        filters, selectors = (
-            [None if n == "none" else n for n in ns] for ns in (self.filters, self.selectors)
-        )
+        filters = [None if name == "none" else name for name in self.filters]
+        selectors = [None if name == "none" else name for name in self.selectors]
         return [Pipeline(*choices) for choices in product(self.tables, filters, selectors, self.models)]
 
 
@@ -53,7 +52,7 @@ class Plan(BaseModel):
     finalists: PositiveInt | None = None
     rankings: str = "acc-v2"
     pipelines: list[str] = []
-    grid: list[Grid] = []
+    grid: list[PipelineGrid] = []
     settings: dict[str, dict[str, Any]] = {}
     classifiers: dict[str, Any] = Field({}, exclude=True)
 
@@ -73,6 +72,11 @@ class Plan(BaseModel):
         return [
             each for each in self.all_pipelines if table_named(each.table).uses_ratings
         ] or self.all_pipelines
+
+    @cached_property
+    def learners(self) -> set[str]:
+        """The names of the selectors and models in its pipelines."""
+        return {name for each in self.all_pipelines for name in (each.selector, each.model) if name}
 
     @property
     def screens(self) -> bool:
@@ -99,13 +103,17 @@ class Plan(BaseModel):
         plan = self.changed(days=diary.days, pipelines=pipelines)
         for pipeline in plan.all_pipelines or self.all_pipelines:
             if lacking.get(pipeline.table):
-                raise PlanError("TODO", f'"{pipeline.name}" has nothing to work on. Give --{pipeline.table}.')
+                text = f'"{pipeline.name}" has nothing to work on.'
+                raise PlanError("missing-option", text, Fix(pipeline.table), value=pipeline.name)
         return plan
 
     def full_settings(self) -> dict[str, dict[str, Any]]:
         """Every setting of the selectors and models in use, defaults included."""
-        used = {name for each in self.all_pipelines for name in (each.selector, each.model)}
-        defaults = {name: catalogue.default_settings(name) for name in catalogue.LEARNERS if name in used}
+        defaults = {
+            name: each.default_settings()
+            for name, each in catalogue.LEARNERS.items()
+            if name in self.learners
+        }
         merged = {
             name: defaults.get(name, {}) | self.settings.get(name, {}) for name in defaults | self.settings
         }

@@ -2,6 +2,7 @@
 
 from beepwise.reporting.design import pipeline_steps, validation
 from beepwise.reporting.words import Summary, pipeline_label
+from beepwise.results.summary import StudySummary
 from beepwise.words import counted, listed
 
 REFERENCES = {
@@ -50,7 +51,7 @@ def data_sentences(summary: Summary) -> list[str]:
 
 
 def _pipeline(summary: Summary) -> list[str]:
-    steps, plan = dict(pipeline_steps(summary)), summary["plan"]
+    steps, plan = dict(pipeline_steps(StudySummary.model_validate(summary))), summary["plan"]
     sentences = [
         "Changes between beeps were computed across consecutive beeps of one day only (Stamate et al., 2019)."
     ]
@@ -83,7 +84,8 @@ def _validation(summary: Summary) -> list[str]:
         " Relatives were kept in one fold, and the family was the unit of inference." * summary["by_family"]
     )
     sentences = [
-        f"Performance was estimated by {validation(summary)} (seed {plan['seed']}), with every step that learns "
+        f"Performance was estimated by {validation(StudySummary.model_validate(summary))} "
+        f"(seed {plan['seed']}), with every step that learns "
         f"from data fitted inside the training fold.{families}",
         "The 95% intervals derive from each person's contribution to a metric (for the AUC, as in DeLong et al., "
         "1988), widened to allow for cross-validation.",

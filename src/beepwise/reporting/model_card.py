@@ -2,14 +2,12 @@
 
 import re
 
-from beepwise.model.families import FAMILIES
 from beepwise.model.model import Description
-from beepwise.reporting.design import MODELS
 from beepwise.reporting.words import interval
 
 
 def model_card(about: Description) -> str:
-    schedule, performance = about.schedule, about.performance
+    schedule, performance = about.schedule, about.performance.as_data()
     items = ", ".join(
         f"{_literal(name)} ({item.low:g} to {item.high:g})" for name, item in about.items.items()
     )
@@ -25,7 +23,7 @@ def model_card(about: Description) -> str:
             "It was not the study's headline. If you picked it for its score, that score is optimistic.",
         ),
         (
-            FAMILIES[about.family].holds_rows,
+            about.learner.holds_rows,
             "**This file holds participants' rows of features.** Treat it as health data.",
         ),
     ]
@@ -33,7 +31,7 @@ def model_card(about: Description) -> str:
         f"# beepwise model: {about.pipeline}",
         "",
         f"It tells {_literal(about.labels[0])} from {_literal(about.labels[1])} by their experience-sampling "
-        f"diaries, with {MODELS[about.family]}. It is a research tool and gives no diagnosis.",
+        f"diaries, with {about.learner.words}. It is a research tool and gives no diagnosis.",
         *(text for applies, text in warnings if applies),
         "",
         "## What it needs",

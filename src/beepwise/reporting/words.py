@@ -1,8 +1,9 @@
 """Numbers and names as a reader should see them."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import Any
+
+from beepwise.measures.feature_sets import feature_label as feature_label
 
 Summary = dict[str, Any]
 
@@ -33,24 +34,6 @@ STATISTICS = {
 
 def pipeline_label(name: str) -> str:
     return PIPELINES.get(name, name)
-
-
-def feature_label(name: str, items: Sequence[str]) -> str:
-    """Such as "anxious: acceleration, IQR" for `acc.anxious.interq`. A covariate keeps its name."""
-    stems, stem = _stems(tuple(items)), name
-    while stem := stem.rpartition(".")[0]:
-        if stem in stems:
-            statistic = name.removeprefix(f"{stem}.")
-            return stems[stem] + STATISTICS.get(statistic, statistic.replace("_", " "))
-    return name
-
-
-@lru_cache(maxsize=1)
-def _stems(items: tuple[str, ...]) -> dict[str, str]:
-    """Kept, since a wide diary has thousands of features to name."""
-    groups = {f"group{n}": f"item group {n}: " for n in range(1, len(items) + 1)}
-    series = {f"{kind}.{item}": f"{item}: {words}, " for item in items for kind, words in SERIES.items()}
-    return {"all": "all items: "} | groups | series | {item: f"{item}: " for item in items}
 
 
 def interval(row: Mapping[str, Any], key: str, *, signed: bool = False, first: bool = False) -> str:

@@ -7,8 +7,9 @@ from scipy.special import chdtri
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.tuning.inputs import standardisation
+from beepwise.measures.default import OF_ITEMS
+from beepwise.measures.feature import features_of
 
-MEASURES = ("level", "spread", "carryover")
 PENALTY = 10.0
 FALSE_LEADS = 0.05
 """The chance that some item without a group difference of its own is taken to have one."""
@@ -23,17 +24,17 @@ def rank_items(
     displace one that carries the difference. Ties go by name.
     """
     items = sorted(items)
-    wanted = [*(f"{item}.{measure}" for item in items for measure in MEASURES), *covariates]
+    wanted = [*(feature.name for feature in features_of(items, OF_ITEMS)), *covariates]
     known = dict(zip(names, values.T, strict=True))
     table = np.column_stack([*(known.get(name, np.zeros(len(values))) for name in wanted), is_case])
     centre, spread = standardisation(table)
     table = (table - centre) / spread
     fit = _Unexplained(table)
 
-    blocks = np.arange(len(items) * len(MEASURES)).reshape(len(items), -1)
+    blocks = np.arange(len(items) * len(OF_ITEMS)).reshape(len(items), -1)
     fit.partial_out(np.arange(blocks.size, len(wanted)))
     differs = fit.gains(blocks) * len(table) / fit.of_class() > chdtri(
-        len(MEASURES), FALSE_LEADS / len(items)
+        len(OF_ITEMS), FALSE_LEADS / len(items)
     )
     ranked = []
     while items:

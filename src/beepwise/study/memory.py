@@ -1,25 +1,13 @@
 """Whether a plan fits in memory, judged before it starts."""
 
 from beepwise.execution.machine import machine_memory
-from beepwise.learners.catalogue import LEARNERS, default_settings
+from beepwise.learners.catalogue import LEARNERS
 from beepwise.plans.plan import Plan
 from beepwise.problems import PlanError
 from beepwise.study.rankings import METHODS
 from beepwise.study.study import Study
 
 PROCESS = 400e6
-# Bytes for each pair of training people: these learners hold a matrix of everyone against everyone.
-PER_PAIR = {
-    "relieff": 2.5,
-    "svm-radial": 5,
-    "svm-polynomial": 5,
-    "svm-linear": 5,
-    "gp-radial": 28,
-    "gp-polynomial": 28,
-}
-PER_PERSON = {"relieff": 12_000}
-# Bytes for each training person and each tree or resample.
-PER_PERSON_AND = {"trees": 40, "resamples": 40}
 COPIES_OF_DIARY = 8
 
 
@@ -27,17 +15,14 @@ def worker_bytes(study: Study, people: int) -> float:
     """The most that one task needs, if the study had so many people."""
     plan = study.plan
     training = people * (1 - 1 / plan.outer_folds if study.site is None else 1)
-    names = {name for each in plan.all_pipelines for name in (each.selector, each.model) if name}
-    needs = [_learner_bytes(plan, name, training) for name in names]
+    needs = [_learner_bytes(plan, name, training) for name in plan.learners]
     if plan.rankings != "none":
         needs += [_learner_bytes(plan, name, people) for name in METHODS]
     return PROCESS + COPIES_OF_DIARY * study.diary.ratings.nbytes * people / len(study.diary) + max(needs)
 
 
 def _learner_bytes(plan: Plan, name: str, people: float) -> float:
-    settings = default_settings(name) | plan.settings.get(name, {}) if name in LEARNERS else {}
-    each = PER_PERSON.get(name, 0) + sum(size * settings.get(key, 0) for key, size in PER_PERSON_AND.items())
-    return float(PER_PAIR.get(name, 0) * people**2 + each * people)
+    return LEARNERS[name].bytes_needed(plan.settings.get(name, {}), people) if name in LEARNERS else 0.0
 
 
 def check_fits(study: Study, available: float, place: str) -> None:
@@ -46,11 +31,12 @@ def check_fits(study: Study, available: float, place: str) -> None:
         return
     while people and worker_bytes(study, people) > available:
         people = int(people * 0.97)
+    pairwise = [name for name, learner in LEARNERS.items() if learner.bytes_per_pair]
     raise PlanError(
         "too-little-memory",
         f"This plan needs about {needed / 1e9:.1f} GB for {len(study.diary):,} people, and {place} has "
         f"{available / 1e9:.1f} GB. It would fit with about {round(people, -1):,} people. So may a plan with "
-        f'fewer trees, or with rankings = "none" and without {", ".join(PER_PAIR)}, whose memory grows with '
+        f'fewer trees, or with rankings = "none" and without {", ".join(pairwise)}, whose memory grows with '
         "people squared; `plan()` prints one to edit.",
     )
 

@@ -1,6 +1,6 @@
 """Gaussian-process classifiers: the Laplace approximation with a logistic link, on fixed kernels."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,8 +9,10 @@ from scipy.special import log_ndtr
 from scipy.stats import kstwobign
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners.catalogue import MODELS, register
 from beepwise.learners.kernel.laplace import kernel_mode, rough_kernel_modes, weight_mode
 from beepwise.learners.kernel.similarity import (
+    DEGREE_SIZE,
     DEGREES,
     GAMMAS,
     SCALES,
@@ -20,6 +22,7 @@ from beepwise.learners.kernel.similarity import (
     radial_grid,
 )
 from beepwise.learners.tuning.classifier import Setting, TunedClassifier
+from beepwise.learners.tuning.folds import held_out_rows
 
 # A logistic variable is a normal one whose standard deviation is twice a Kolmogorov variable (Andrews and
 # Mallows 1974). These are the nodes and weights of the trapezoid rule for that mixture, on a log scale.
@@ -28,6 +31,11 @@ _SHARES = kstwobign.pdf(_DEVIATIONS / 2) * _DEVIATIONS
 _SHARES /= _SHARES.sum()
 
 _BLOCK_ROWS = 256
+_KERNEL_GP = {
+    "arrays": ("training_rows", "dual_coef", "root_precision", "cholesky"),
+    "holds_rows": True,
+    "bytes_per_pair": 28,
+}
 
 
 def averaged_log_odds(mean: Floats, variance: Floats) -> Floats:
@@ -37,31 +45,6 @@ def averaged_log_odds(mean: Floats, variance: Floats) -> Floats:
     log_tail = widest + np.log((np.exp(log_tails - widest[:, None]) * _SHARES).sum(axis=1))
     log_odds: Floats = np.sign(mean) * np.abs(np.log1p(-np.exp(log_tail)) - log_tail)
     return log_odds
-
-
-def kernel_gp_log_odds(
-    kernel: Kernel,
-    setting: Mapping[str, Any],
-    X: Floats,
-    training_rows: Floats,
-    dual_coef: Floats,
-    root_precision: Floats,
-    cholesky: Floats,
-) -> Floats:
-    """Score standardised rows from the attributes of a `RadialGP` or `PolynomialGP`."""
-    mean, variance = np.empty(len(X)), np.empty(len(X))
-    for start in range(0, len(X), _BLOCK_ROWS):
-        block = slice(start, start + _BLOCK_ROWS)
-        cross = kernel_matrix(kernel, setting, X[block], training_rows)
-        prior = kernel_matrix(kernel, setting, X[block], X[block]).diagonal()
-        mean[block] = cross @ dual_coef
-        variance[block] = prior - _whitened_squares(cholesky, cross * root_precision)
-    return averaged_log_odds(mean, variance)
-
-
-def linear_gp_log_odds(X: Floats, coef: Floats, explained: Floats) -> Floats:
-    """Score standardised rows from the attributes of a `LinearGP`."""
-    return averaged_log_odds(X @ coef, (X**2).sum(axis=1) - ((X @ explained) ** 2).sum(axis=1))
 
 
 def _whitened_squares(cholesky: Floats, rows: Floats) -> Floats:
@@ -81,7 +64,7 @@ class _KernelGP(TunedClassifier):
     _kernel: ClassVar[Kernel]
 
     def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
-        training = folds != np.unique(folds)[:, None]
+        training = ~held_out_rows(folds)
         scores = np.empty((len(grid), len(X)))
         mean, variance = np.empty(len(X)), np.empty(len(X))
         for index, setting in enumerate(grid):
@@ -106,10 +89,18 @@ class _KernelGP(TunedClassifier):
             self.remarks_.append("not converged")
 
     def _score(self, X: Floats) -> Floats:
-        fitted = self.training_rows_, self.dual_coef_, self.root_precision_, self.cholesky_
-        return kernel_gp_log_odds(self._kernel, self.setting_, X, *fitted)
+        mean, variance = np.empty(len(X)), np.empty(len(X))
+        for start in range(0, len(X), _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            cross = kernel_matrix(self._kernel, self.setting_, X[block], self.training_rows_)
+            prior = kernel_matrix(self._kernel, self.setting_, X[block], X[block]).diagonal()
+            mean[block] = cross @ self.dual_coef_
+            variance[block] = prior - _whitened_squares(self.cholesky_, cross * self.root_precision_)
+        return averaged_log_odds(mean, variance)
 
 
+@register(MODELS, "gp-radial", "a Gaussian process with a radial kernel", **_KERNEL_GP)
+@dataclass(eq=False, repr=False)
 class RadialGP(_KernelGP):
     """The kernel is exp(-gamma |x - z|^2 / p), for p standardised columns.
 
@@ -122,15 +113,20 @@ class RadialGP(_KernelGP):
 
     _kernel = "radial"
 
-    def __init__(self, gamma: Any = GAMMAS, *, cv: int = 10, random_state: Any = None) -> None:
-        self.gamma = gamma
-        self.cv = cv
-        self.random_state = random_state
+    gamma: Any = GAMMAS
 
     def _grid(self, columns: int) -> list[Setting]:
         return radial_grid(self.gamma)
 
 
+@register(
+    MODELS,
+    "gp-polynomial",
+    "a Gaussian process with a polynomial kernel",
+    sizes={"degree": DEGREE_SIZE},
+    **_KERNEL_GP,
+)
+@dataclass(eq=False, repr=False)
 class PolynomialGP(_KernelGP):
     """The kernel is (scale x.z / p + offset)^degree, for p standardised columns.
 
@@ -139,25 +135,15 @@ class PolynomialGP(_KernelGP):
 
     _kernel = "polynomial"
 
-    def __init__(
-        self,
-        degree: Any = DEGREES,
-        scale: Any = SCALES,
-        offset: Any = 1,
-        *,
-        cv: int = 10,
-        random_state: Any = None,
-    ) -> None:
-        self.degree = degree
-        self.scale = scale
-        self.offset = offset
-        self.cv = cv
-        self.random_state = random_state
+    degree: Any = DEGREES
+    scale: Any = SCALES
+    offset: Any = 1
 
     def _grid(self, columns: int) -> list[Setting]:
         return polynomial_grid(self.degree, self.scale, self.offset)
 
 
+@register(MODELS, "gp-linear", "a Gaussian process with a linear kernel", arrays=("coef", "explained"))
 class LinearGP(TunedClassifier):
     """The kernel is x.z: standard normal weights and no intercept. The fitted model holds no training rows.
 
@@ -166,18 +152,11 @@ class LinearGP(TunedClassifier):
         explained_: A matrix E such that the weights' posterior covariance is I - E E'.
     """
 
-    def __init__(self, *, cv: int = 10, random_state: Any = None) -> None:
-        self.cv = cv
-        self.random_state = random_state
-
-    def _grid(self, columns: int) -> list[Setting]:
-        return [{}]
-
     def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
         rows = X @ _row_basis(X)
         mean, variance = np.empty(len(X)), np.empty(len(X))
         start: Floats = np.zeros(rows.shape[1])
-        for test in folds == np.unique(folds)[:, None]:
+        for test in held_out_rows(folds):
             # The mode is unique, so the last fold's saves steps and leaves no trace of its labels.
             mode = weight_mode(rows[~test], is_case[~test], start)
             mean[test], variance[test] = rows[test] @ mode.coef, _whitened_squares(mode.cholesky, rows[test])
@@ -195,7 +174,8 @@ class LinearGP(TunedClassifier):
             self.remarks_.append("not converged")
 
     def _score(self, X: Floats) -> Floats:
-        return linear_gp_log_odds(X, self.coef_, self.explained_)
+        variance = (X**2).sum(axis=1) - ((X @ self.explained_) ** 2).sum(axis=1)
+        return averaged_log_odds(X @ self.coef_, variance)
 
 
 def _row_basis(X: Floats) -> Floats:

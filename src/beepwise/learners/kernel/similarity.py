@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from beepwise.arrays import Floats
+from beepwise.learners.catalogue import Size
 from beepwise.learners.tuning.classifier import Setting, crossed
 from beepwise.learners.tuning.inputs import positive_values
 
@@ -14,6 +15,7 @@ Kernel = Literal["radial", "polynomial", "linear"]
 GAMMAS = (0.0625, 0.125, 0.25, 0.5, 1.0)
 DEGREES = (2, 3)
 SCALES = (0.25, 1.0)
+DEGREE_SIZE = Size(100)
 
 _BLOCK_ENTRIES = 2**15  # Keeps float64 intermediates in the processor's cache.
 

@@ -1,13 +1,15 @@
 """Support vector machines with radial, polynomial and linear kernels."""
 
-from abc import abstractmethod
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners.catalogue import MODELS, Size, register
 from beepwise.learners.kernel._smo import padded_zeros, solve_path
 from beepwise.learners.kernel.similarity import (
+    DEGREE_SIZE,
     DEGREES,
     GAMMAS,
     SCALES,
@@ -18,6 +20,7 @@ from beepwise.learners.kernel.similarity import (
     radial_grid,
 )
 from beepwise.learners.tuning.classifier import Setting, TunedClassifier
+from beepwise.learners.tuning.folds import held_out_rows
 from beepwise.learners.tuning.inputs import positive_values
 
 COSTS = tuple(2.0**power for power in range(-3, 5))
@@ -25,20 +28,28 @@ LINEAR_COSTS = tuple(2.0**power for power in range(-9, 1))
 
 _MAX_STEPS = 10_000_000  # For one value of C, as in libsvm.
 _SMALLEST_TOL = 1e-12
+_COST_SIZE = Size(2**20)
+_KERNEL_SVM = {
+    "arrays": ("support_vectors", "dual_coef", "intercept"),
+    "holds_rows": True,
+    "bytes_per_pair": 5,
+}
 
 
+@dataclass(eq=False, repr=False)
 class _SVM(TunedClassifier):
     """A soft-margin machine that solves libsvm's problem and stops by libsvm's rule, at `tol`."""
 
     calibrates = True
     _kernel: ClassVar[Kernel]
 
-    C: Any
-    tol: float
+    C: Any = COSTS
+    _: KW_ONLY
+    tol: float = 1e-3
 
-    @abstractmethod
     def _kernel_grid(self) -> list[Setting]:
         """The kernel's settings, simplest first."""
+        return [{}]
 
     def _grid(self, columns: int) -> list[Setting]:
         if len(positive_values("tol", self.tol)) > 1 or np.ndim(self.tol):
@@ -55,16 +66,14 @@ class _SVM(TunedClassifier):
         costs = np.unique([setting["C"] for setting in grid])
         kernel_settings = grid[:: len(costs)]
         scores = np.empty((len(kernel_settings), len(costs), len(X)))
-        held_out = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
+        signs = np.where(is_case, 1.0, -1.0)
         matrix = padded_zeros(len(X), len(X))
-        for index, setting in enumerate(kernel_settings):
+        for of_kernel, setting in zip(scores, kernel_settings, strict=True):
             kernel_matrix(self._kernel, setting, X, X, out=matrix[:, : len(X)])
-            for rows in held_out:
-                signs = np.where(is_case, 1.0, -1.0)
-                signs[rows] = 0
-                scores[index][:, rows] = solve_path(matrix, signs, costs, float(self.tol), _MAX_STEPS)[0][
-                    :, rows
-                ]
+            for held_out in held_out_rows(folds):
+                training_signs = np.where(held_out, 0.0, signs)
+                decisions, *_ = solve_path(matrix, training_signs, costs, float(self.tol), _MAX_STEPS)
+                of_kernel[:, held_out] = decisions[:, : len(X)][:, held_out]
         return scores.reshape(len(grid), len(X))
 
     def _fit(self, X: Floats, is_case: Bools, setting: Setting, seed: int) -> None:
@@ -86,6 +95,14 @@ class _SVM(TunedClassifier):
         )
 
 
+@register(
+    MODELS,
+    "svm-radial",
+    "a support vector machine with a radial kernel",
+    sizes={"C": _COST_SIZE},
+    **_KERNEL_SVM,
+)
+@dataclass(eq=False, repr=False)
 class RadialSVM(_SVM):
     """The kernel is exp(-gamma |x - z|^2 / p), for p standardised columns.
 
@@ -97,25 +114,20 @@ class RadialSVM(_SVM):
 
     _kernel = "radial"
 
-    def __init__(
-        self,
-        C: Any = COSTS,
-        gamma: Any = GAMMAS,
-        *,
-        tol: float = 1e-3,
-        cv: int = 10,
-        random_state: Any = None,
-    ) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.tol = tol
-        self.cv = cv
-        self.random_state = random_state
+    gamma: Any = GAMMAS
 
     def _kernel_grid(self) -> list[Setting]:
         return radial_grid(self.gamma)
 
 
+@register(
+    MODELS,
+    "svm-polynomial",
+    "a support vector machine with a polynomial kernel",
+    sizes={"C": _COST_SIZE, "degree": DEGREE_SIZE},
+    **_KERNEL_SVM,
+)
+@dataclass(eq=False, repr=False)
 class PolynomialSVM(_SVM):
     """The kernel is (scale x.z / p + offset)^degree, for p standardised columns.
 
@@ -124,29 +136,23 @@ class PolynomialSVM(_SVM):
 
     _kernel = "polynomial"
 
-    def __init__(
-        self,
-        C: Any = COSTS,
-        degree: Any = DEGREES,
-        scale: Any = SCALES,
-        offset: Any = 1,
-        *,
-        tol: float = 1e-3,
-        cv: int = 10,
-        random_state: Any = None,
-    ) -> None:
-        self.C = C
-        self.degree = degree
-        self.scale = scale
-        self.offset = offset
-        self.tol = tol
-        self.cv = cv
-        self.random_state = random_state
+    degree: Any = DEGREES
+    scale: Any = SCALES
+    offset: Any = 1
 
     def _kernel_grid(self) -> list[Setting]:
         return polynomial_grid(self.degree, self.scale, self.offset)
 
 
+@register(
+    MODELS,
+    "svm-linear",
+    "a linear support vector machine",
+    arrays=("coef", "intercept"),
+    bytes_per_pair=5,
+    sizes={"C": _COST_SIZE},
+)
+@dataclass(eq=False, repr=False)
 class LinearSVM(_SVM):
     """The kernel is x.z. The fitted model holds no training rows.
 
@@ -157,16 +163,7 @@ class LinearSVM(_SVM):
 
     _kernel = "linear"
 
-    def __init__(
-        self, C: Any = LINEAR_COSTS, *, tol: float = 1e-3, cv: int = 10, random_state: Any = None
-    ) -> None:
-        self.C = C
-        self.tol = tol
-        self.cv = cv
-        self.random_state = random_state
-
-    def _kernel_grid(self) -> list[Setting]:
-        return [{}]
+    C: Any = LINEAR_COSTS
 
     def _keep(self, support_vectors: Floats, weights: Floats) -> None:
         self.coef_ = weights @ support_vectors

@@ -1,11 +1,13 @@
 """Logistic regression, plain and with a ridge penalty."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.special import logit
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners.catalogue import MODELS, register
 from beepwise.learners.linear.newton import independent_columns, minimise, signed_design
 from beepwise.learners.linear.ridge_path import held_out_log_odds
 from beepwise.learners.tuning.classifier import Setting, TunedClassifier
@@ -20,7 +22,16 @@ SEPARABLE_PENALTY = 1e-3
 _SEPARABLE_LOG_ODDS = 12.0  # A third of where a probability rounds to 1, which leaves room for new rows.
 
 
-class _Linear(TunedClassifier):
+class LinearModel(TunedClassifier):
+    """Its score is a weighted sum.
+
+    Attributes:
+        coef_: Each standardised column's weight.
+        intercept_: The constant.
+    """
+
+    ARRAYS = ("coef", "intercept")
+
     coef_: Floats
     intercept_: float
 
@@ -28,36 +39,18 @@ class _Linear(TunedClassifier):
         return X @ self.coef_ + self.intercept_
 
 
-class Logistic(_Linear):
+@register(MODELS, "logistic", "a logistic regression", arrays=LinearModel.ARRAYS)
+class Logistic(LinearModel):
     """Logistic regression by maximum likelihood.
 
     A column that is constant, or a combination of earlier ones, gets no weight. Separable data have no
     maximum: they are fitted with a ridge penalty of 0.001, the weights are scaled down until no training
     row's log-odds pass 12 either way, and `remarks_` holds "separable".
-
-    Attributes:
-        coef_: Each standardised column's weight.
-        intercept_: The constant in the log-odds.
     """
-
-    def __init__(self, *, cv: int = 10, random_state: Any = None) -> None:
-        self.cv = cv
-        self.random_state = random_state
-
-    def _grid(self, columns: int) -> list[Setting]:
-        return [{}]
 
     def _solve(self, design: Floats) -> tuple[Floats, bool]:
         """The intercept and coefficients, and whether the rows are separable."""
         return likeliest_weights(design)
-
-    def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
-        scores = np.empty((1, len(X)))
-        for fold in np.unique(folds):
-            held_out = folds == fold
-            weights, _ = self._solve(signed_design(X[~held_out], is_case[~held_out]))
-            scores[0, held_out] = X[held_out] @ weights[1:] + weights[0]
-        return scores
 
     def _fit(self, X: Floats, is_case: Bools, setting: Setting, seed: int) -> None:
         weights, separable = self._solve(signed_design(X, is_case))
@@ -78,18 +71,17 @@ def likeliest_weights(design: Floats) -> tuple[Floats, bool]:
     return weights, False
 
 
-class RidgeLogistic(_Linear):
+@register(MODELS, "ridge", "a ridge logistic regression", arrays=LinearModel.ARRAYS)
+@dataclass(eq=False, repr=False)
+class RidgeLogistic(LinearModel):
     """Minimises the summed log-loss plus `penalty` / 2 times the squared coefficients.
 
-    The attributes are those of `Logistic`; `sigmoid_` turns their score into calibrated log-odds.
+    `sigmoid_` turns the weighted sum into calibrated log-odds.
     """
 
     calibrates = True
 
-    def __init__(self, penalty: Any = PENALTIES, *, cv: int = 10, random_state: Any = None) -> None:
-        self.penalty = penalty
-        self.cv = cv
-        self.random_state = random_state
+    penalty: Any = PENALTIES
 
     def _grid(self, columns: int) -> list[Setting]:
         return [{"penalty": penalty} for penalty in reversed(positive_values("penalty", self.penalty))]

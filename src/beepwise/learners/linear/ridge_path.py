@@ -4,6 +4,7 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.linear.newton import column_penalties, inverse_hessian, minimise, signed_design
+from beepwise.learners.tuning.folds import held_out_rows
 
 _TOLERANCE = 1e-8  # About twice the loss left to save, at penalties up to 1.
 _STEPS_PER_HESSIAN = 12
@@ -16,9 +17,9 @@ def held_out_log_odds(X: Floats, is_case: Bools, folds: Ints, penalties: list[fl
     if X.shape[1] > len(X):
         X = np.asarray(np.linalg.qr(X.T, mode="r")).T  # A rotation, which the penalty does not see.
     design = signed_design(X, is_case)
-    labels, fold_of_row = np.unique(folds, return_inverse=True)
-    trains = (folds != labels[:, None]).astype(float)
-    weights: Floats = np.zeros((len(labels), design.shape[1]))
+    _, fold_of_row = np.unique(folds, return_inverse=True)
+    trains = (~held_out_rows(folds)).astype(float)
+    weights: Floats = np.zeros((len(trains), design.shape[1]))
     scores = np.empty((len(penalties), len(X)))
     for index, penalty in enumerate(penalties):
         weights = _descend(design, trains, penalty, weights)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners.catalogue import MODELS, register
 from beepwise.learners.linear.logistic import SEPARABLE_PENALTY, Logistic, likeliest_weights
 from beepwise.learners.linear.newton import (
     ALIASED,
@@ -21,6 +22,7 @@ _TIE = 1e-7  # In half the AIC, which is the loss plus the number of columns.
 _REPAIRS = 4
 
 
+@register(MODELS, "logistic-stepwise", "a stepwise logistic regression (AIC)", arrays=Logistic.ARRAYS)
 class StepwiseLogistic(Logistic):
     """From the full model, drops or adds the column that lowers AIC most until none does, as `MASS::stepAIC`.
 
@@ -30,9 +32,7 @@ class StepwiseLogistic(Logistic):
     `remarks_` holds "separable". The kept columns are then fitted as in `Logistic`.
 
     Attributes:
-        support_: Which columns were kept.
-        coef_: Each standardised column's weight; zero outside `support_`.
-        intercept_: The constant in the log-odds.
+        support_: Which columns were kept. The others' `coef_` is zero.
     """
 
     def _solve(self, design: Floats) -> tuple[Floats, bool]:

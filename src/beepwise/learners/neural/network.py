@@ -1,11 +1,13 @@
 """A neural network with one hidden layer of logistic units and weight decay, as in R's nnet."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
-from beepwise.arrays import Bools, Floats, Ints
+from beepwise.arrays import Bools, Floats
+from beepwise.learners.catalogue import MODELS, Size, register
 from beepwise.learners.neural._network import lay_out, minimise
 from beepwise.learners.tuning.classifier import Setting, TunedClassifier, crossed
 from beepwise.learners.tuning.inputs import positive_values
@@ -17,16 +19,14 @@ _MAX_ITERATIONS = 100  # As in nnet. Reaching it is part of the method, so it dr
 _TOLERANCE = 1e-3
 
 
-def network_log_odds(
-    X: Floats, hidden_coef: Floats, hidden_intercept: Floats, output_coef: Floats, output_intercept: float
-) -> Floats:
-    """Score standardised rows from the attributes of a `NeuralNet`."""
-    # Unlike a matrix product, einsum rounds equal rows equally, which keeps their tie.
-    hidden = expit(np.einsum("rc,uc->ru", X, hidden_coef) + hidden_intercept)
-    log_odds: Floats = np.einsum("ru,u->r", hidden, output_coef) + output_intercept
-    return log_odds
-
-
+@register(
+    MODELS,
+    "neural-net",
+    "a neural network with one hidden layer",
+    arrays=("hidden_coef", "hidden_intercept", "output_coef", "output_intercept"),
+    sizes={"units": Size(1_000, lengthens=True)},
+)
+@dataclass(eq=False, repr=False)
 class NeuralNet(TunedClassifier):
     """Minimises the cross-entropy, summed over rows, plus `decay` times the sum of all squared weights.
 
@@ -40,13 +40,8 @@ class NeuralNet(TunedClassifier):
         output_intercept_: The constant in the log-odds.
     """
 
-    def __init__(
-        self, units: Any = UNITS, decay: Any = DECAYS, *, cv: int = 10, random_state: Any = None
-    ) -> None:
-        self.units = units
-        self.decay = decay
-        self.cv = cv
-        self.random_state = random_state
+    units: Any = UNITS
+    decay: Any = DECAYS
 
     def _grid(self, columns: int) -> list[Setting]:
         return crossed(
@@ -54,23 +49,16 @@ class NeuralNet(TunedClassifier):
             decay=positive_values("decay", self.decay)[::-1],
         )
 
-    def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
-        scores = np.empty((len(grid), len(X)))
-        starts = [_start(setting["units"], X.shape[1], seed) for setting in grid]
-        for test in folds == np.unique(folds)[:, None]:
-            table, held_out = lay_out(X[~test], is_case[~test]), X[test]
-            for index, (setting, start) in enumerate(zip(grid, starts, strict=True)):
-                scores[index, test] = network_log_odds(held_out, *_train(table, start, setting["decay"]))
-        return scores
-
     def _fit(self, X: Floats, is_case: Bools, setting: Setting, seed: int) -> None:
-        weights = _train(lay_out(X, is_case), _start(setting["units"], X.shape[1], seed), setting["decay"])
-        self.hidden_coef_, self.hidden_intercept_, self.output_coef_, self.output_intercept_ = weights
+        start = _start(setting["units"], X.shape[1], seed)
+        hidden, output = minimise(*lay_out(X, is_case), *start, setting["decay"], _TOLERANCE, _MAX_ITERATIONS)
+        self.hidden_coef_, self.hidden_intercept_ = hidden[:, :-1].copy(), hidden[:, -1].copy()
+        self.output_coef_, self.output_intercept_ = output[:-1], float(output[-1])
 
     def _score(self, X: Floats) -> Floats:
-        return network_log_odds(
-            X, self.hidden_coef_, self.hidden_intercept_, self.output_coef_, self.output_intercept_
-        )
+        # Unlike a matrix product, einsum rounds equal rows equally, which keeps their tie.
+        hidden = expit(np.einsum("rc,uc->ru", X, self.hidden_coef_) + self.hidden_intercept_)
+        return np.asarray(np.einsum("ru,u->r", hidden, self.output_coef_) + self.output_intercept_)
 
 
 def _start(units: int, columns: int, seed: int) -> tuple[Floats, Floats]:
@@ -80,10 +68,3 @@ def _start(units: int, columns: int, seed: int) -> tuple[Floats, Floats]:
         rng.normal(scale=(columns + 1) ** -0.5, size=(units, columns + 1)),
         rng.normal(scale=(units + 1) ** -0.5, size=units + 1),
     )
-
-
-def _train(
-    table: tuple[Floats, Floats], start: tuple[Floats, Floats], decay: float
-) -> tuple[Floats, Floats, Floats, float]:
-    hidden, output = minimise(*table, *start, decay, _TOLERANCE, _MAX_ITERATIONS)
-    return hidden[:, :-1].copy(), hidden[:, -1].copy(), output[:-1], float(output[-1])

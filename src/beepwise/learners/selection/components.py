@@ -1,5 +1,6 @@
 """Box-Cox, then the principal components that cover most of the variance."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -7,15 +8,23 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from beepwise.arrays import Bools, Floats
-from beepwise.learners.tuning.inputs import proportion, standardisation
+from beepwise.arrays import Floats
+from beepwise.learners.catalogue import SELECTORS, register
+from beepwise.learners.tuning.inputs import proportion, standardisation, switch
 
 SKIPPED_BOX_COX = "skipped Box-Cox"
 
 _LAMBDA_LIMIT = 2.0
 _HALVINGS = 26  # Of the range of lambda, which leaves it within 1e-7.
+_WORDS = "Box-Cox and the principal components that cover {variance:.0%} of the variance"
+_ARRAYS = ("skipped", "minimum", "unit", "lambdas", "centre", "spread", "components")
 
 
+@register(
+    SELECTORS, "mixed", f"{_WORDS}, added to the features", arrays=_ARRAYS, fixed={"keep_columns": True}
+)
+@register(SELECTORS, "pca", _WORDS, arrays=_ARRAYS, fixed={"keep_columns": False})
+@dataclass(eq=False, repr=False)
 class BoxCoxPCA(TransformerMixin, BaseEstimator):
     """Box-Cox, standardising, and then the fewest principal components that cover `variance`.
 
@@ -34,14 +43,12 @@ class BoxCoxPCA(TransformerMixin, BaseEstimator):
         remarks_: Holds "skipped Box-Cox" if any column did.
     """
 
-    def __init__(self, variance: float = 0.8, keep_columns: bool = False) -> None:
-        self.variance = variance
-        self.keep_columns = keep_columns
+    variance: float = 0.8
+    keep_columns: bool = False
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
         variance = proportion("variance", self.variance)
-        if not isinstance(self.keep_columns, bool | np.bool_):
-            raise ValueError(f"keep_columns takes True or False, not {self.keep_columns!r}.")
+        switch("keep_columns", self.keep_columns)
         values = validate_data(self, X, dtype=np.float64, order="C")
         self.minimum_ = values.min(axis=0)
         between = (values > self.minimum_) & (values < values.max(axis=0))
@@ -52,7 +59,7 @@ class BoxCoxPCA(TransformerMixin, BaseEstimator):
         self.lambdas_, self.unit_ = np.ones(values.shape[1]), np.ones(values.shape[1])
         self.unit_[~self.skipped_] = np.exp(logs.mean(axis=0))
         self.lambdas_[~self.skipped_] = _likeliest_lambdas(logs - logs.mean(axis=0))
-        values = _box_cox(values, self.skipped_, self.minimum_, self.unit_, self.lambdas_)
+        values = self._box_cox(values)
         self.centre_, self.spread_ = standardisation(values)
         self.components_, self.explained_variance_ratio_ = _leading_components(
             (values - self.centre_) / self.spread_, variance
@@ -61,48 +68,21 @@ class BoxCoxPCA(TransformerMixin, BaseEstimator):
 
     def transform(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        return component_scores(
-            validate_data(self, X, dtype=np.float64, order="C", reset=False),
-            skipped=self.skipped_,
-            minimum=self.minimum_,
-            unit=self.unit_,
-            lambdas=self.lambdas_,
-            centre=self.centre_,
-            spread=self.spread_,
-            components=self.components_,
-            keep_columns=self.keep_columns,
-        )
+        values = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        scores = (self._box_cox(values) - self.centre_) / self.spread_ @ self.components_.T
+        return np.hstack([values, scores]) if self.keep_columns else scores
+
+    def _box_cox(self, values: Floats) -> Floats:
+        result, used = values.astype(float), ~self.skipped_
+        logs = np.log(np.maximum(values[:, used], self.minimum_[used]) / self.unit_[used])
+        lambdas = self.lambdas_[used]
+        result[:, used] = np.divide(np.expm1(lambdas * logs), lambdas, out=logs, where=lambdas != 0)
+        return result
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         columns = OneToOneFeatureMixin.get_feature_names_out(self, input_features)
         names = [f"PC{index + 1}" for index in range(len(self.components_))]
         return np.array([*columns, *names] if self.keep_columns else names, dtype=object)
-
-
-def component_scores(
-    values: Floats,
-    *,
-    skipped: Bools,
-    minimum: Floats,
-    unit: Floats,
-    lambdas: Floats,
-    centre: Floats,
-    spread: Floats,
-    components: Floats,
-    keep_columns: bool = False,
-) -> Floats:
-    """What a `BoxCoxPCA` with these fitted arrays makes of the values."""
-    scores = (_box_cox(values, skipped, minimum, unit, lambdas) - centre) / spread @ components.T
-    return np.hstack([values, scores]) if keep_columns else scores
-
-
-def _box_cox(values: Floats, skipped: Bools, minimum: Floats, unit: Floats, lambdas: Floats) -> Floats:
-    result, used = values.astype(float), ~skipped
-    logs = np.log(np.maximum(values[:, used], minimum[used]) / unit[used])
-    result[:, used] = np.divide(
-        np.expm1(lambdas[used] * logs), lambdas[used], out=logs, where=lambdas[used] != 0
-    )
-    return result
 
 
 def _likeliest_lambdas(logs: Floats) -> Floats:

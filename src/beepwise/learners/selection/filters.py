@@ -1,12 +1,13 @@
 """Filters that drop columns without looking at the labels."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy.stats import rankdata
 from sklearn.utils.validation import validate_data
 
 from beepwise.arrays import Floats, Ints
-from beepwise.learners.selection._filters import centred_ranks, value_counts
 from beepwise.learners.selection.selector import Selector
 from beepwise.learners.tuning.inputs import proportion
 
@@ -31,14 +32,23 @@ class NearConstantFilter(Selector):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the columns to keep; `y` is ignored."""
         values = validate_data(self, X, dtype="float64")
-        ordered = np.array(values.T, order="C")
-        ordered.sort()
-        distinct, most, next_most = value_counts(ordered)
+        counts = _value_counts(values)
+        distinct, most, next_most = np.count_nonzero(counts, axis=1), counts[:, -1], counts[:, -2]
         lopsided = (most > FREQUENCY_RATIO * next_most) & (distinct * ROWS_PER_DISTINCT_VALUE <= len(values))
         self._keep((distinct > 1) & ~lopsided, best=int(most.argmin()))
         return self
 
 
+def _value_counts(values: Floats) -> Ints:
+    """A row for each column: how often each of its values occurs, rising, after at least one zero."""
+    ordered = np.sort(np.ascontiguousarray(values.T))
+    place_of_value = np.cumsum(np.diff(ordered, prepend=-np.inf) > 0, axis=1)
+    columns, places = len(ordered), len(values) + 1
+    cells = place_of_value + places * np.arange(columns)[:, None]
+    return np.sort(np.bincount(cells.ravel(), minlength=columns * places).reshape(columns, places))
+
+
+@dataclass(eq=False, repr=False)
 class CorrelationFilter(Selector):
     """Drop columns until no absolute Spearman correlation exceeds `threshold`.
 
@@ -50,8 +60,7 @@ class CorrelationFilter(Selector):
     array([ True, False,  True])
     """
 
-    def __init__(self, threshold: float = 0.9) -> None:
-        self.threshold = threshold
+    threshold: float = 0.9
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the columns to keep; `y` is ignored."""
@@ -75,8 +84,8 @@ class _Spearman:
     """Absolute rank correlations in `UNITS`; 0 for a constant column. The whole matrix is never held."""
 
     def __init__(self, columns: Floats) -> None:
-        columns = np.ascontiguousarray(columns)
-        self.ranks = centred_ranks(columns, np.argsort(columns))
+        # Doubled and centred, mid-ranks are whole numbers.
+        self.ranks = 2 * rankdata(columns, axis=1) - (columns.shape[1] + 1)
         self.squares = np.maximum(np.einsum("ij,ij->i", self.ranks, self.ranks), 1)
 
     def strengths(self, some: slice, others: slice = slice(None)) -> Ints:

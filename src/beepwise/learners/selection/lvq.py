@@ -1,5 +1,6 @@
 """What caret reports as the importance of an LVQ model: each column's own AUC."""
 
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
 
@@ -7,10 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from beepwise.arrays import Bools, Floats
-from beepwise.learners.selection.selector import SupervisedSelector
+from beepwise.learners.catalogue import SELECTORS, Size, register
+from beepwise.learners.selection.selector import SupervisedSelector, ranking
 from beepwise.learners.tuning.inputs import count, generator
 
 
+@register(
+    SELECTORS,
+    "lvq",
+    "the {keep} features with the highest AUC of their own",
+    sizes={"resamples": Size(10_000, lengthens=True, bytes_per_person=40)},
+)
+@dataclass(eq=False, repr=False)
 class LVQImportance(SupervisedSelector):
     """Keeps the `keep` columns with the highest max(AUC, 1 - AUC), averaged over bootstrap resamples.
 
@@ -22,10 +31,9 @@ class LVQImportance(SupervisedSelector):
         ranking_: Each column's rank; 1 is best, and of equals the earlier column goes first.
     """
 
-    def __init__(self, keep: int = 20, resamples: int = 25, random_state: Any = None) -> None:
-        self.keep = keep
-        self.resamples = resamples
-        self.random_state = random_state
+    keep: int = 20
+    resamples: int = 25
+    random_state: Any = None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         keep = count("keep", self.keep)
@@ -37,7 +45,7 @@ class LVQImportance(SupervisedSelector):
         control_draws = _draws(int((~is_case).sum()), self.resamples, rng)
         aucs = _resampled_aucs(values, is_case, case_draws, control_draws)
         self.scores_ = np.maximum(aucs, 1 - aucs).mean(axis=1)
-        self.ranking_ = np.argsort(np.argsort(-self.scores_.round(12), kind="stable")) + 1
+        self.ranking_ = ranking(self.scores_.round(12))
         self._keep(self.ranking_ <= keep)
         return self
 

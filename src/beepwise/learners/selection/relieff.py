@@ -1,14 +1,16 @@
 """ReliefF with a permutation test."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners.catalogue import SELECTORS, Size, register
 from beepwise.learners.selection import _relieff as kernel
-from beepwise.learners.selection.selector import SupervisedSelector
-from beepwise.learners.tuning.inputs import count, generator, proportion
+from beepwise.learners.selection.selector import SupervisedSelector, ranking
+from beepwise.learners.tuning.inputs import count, generator, proportion, switch
 
 RAMP_START, RAMP_WIDTH = 0.04, 0.06
 TIE = 1e-11  # scores this close are equal
@@ -23,71 +25,59 @@ COMMON_DENOMINATOR = 720_720
 INT8_MAX, INT32_MAX = 2**7 - 1, 2**31 - 1
 
 
+@register(
+    SELECTORS,
+    "relieff",
+    "ReliefF, keeping p < {alpha:g} against {permutations:,} label permutations",
+    bytes_per_person=12_000,
+    bytes_per_pair=2.5,
+    sizes={"permutations": Size(1_000_000, lengthens=True)},
+)
+@dataclass(eq=False, repr=False)
 class ReliefF(SupervisedSelector):
     """Keep the columns whose ReliefF score beats that of shuffled labels.
 
     The score is CORElearn's `ReliefFequalK`: every row is an anchor, distances are Manhattan, and ties
     go by row order.
 
-    Parameters
-    ----------
-    neighbours
-        Hits, and misses, for each anchor. A smaller class gives as many as it has.
-    permutations
-        Shuffles of the labels.
-    alpha
-        A column is kept if its p-value is below this. If none is, the best-ranked column is kept.
-    ramp
-        Pass each range-scaled difference d through `clip((d - .04) / .06, 0, 1)`, as CORElearn does.
-        The textbook form uses d itself.
-    random_state
-        Seeds the shuffles.
+    Parameters:
+        neighbours: Hits, and misses, for each anchor. A smaller class gives as many as it has.
+        permutations: Shuffles of the labels, which `random_state` seeds.
+        alpha: A column is kept if its p-value is below this. If none is, the best-ranked column is kept.
+        ramp: Pass each range-scaled difference d through `clip((d - .04) / .06, 0, 1)`, as CORElearn does.
+            The textbook form uses d itself.
 
-    Attributes
-    ----------
-    scores_
-        Each column's mean difference from misses, less that from hits.
-    p_values_
-        (1 + shuffles that score at least as high) / (1 + shuffles).
-    ranking_
-        1 for the highest score; ties go by position.
+    Attributes:
+        scores_: Each column's mean difference from misses, less that from hits.
+        p_values_: (1 + shuffles that score at least as high) / (1 + shuffles).
+        ranking_: 1 for the highest score; ties go by position.
     """
 
-    def __init__(
-        self,
-        neighbours: int = 10,
-        permutations: int = 2000,
-        alpha: float = 0.1,
-        ramp: bool = True,
-        random_state: Any = None,
-    ) -> None:
-        self.neighbours = neighbours
-        self.permutations = permutations
-        self.alpha = alpha
-        self.ramp = ramp
-        self.random_state = random_state
+    neighbours: int = 10
+    permutations: int = 2000
+    alpha: float = 0.1
+    ramp: bool = True
+    random_state: Any = None
 
     def fit(self, X: Any, y: Any) -> Self:
         """Score and test every column."""
         neighbours = count("neighbours", self.neighbours)
         permutations = count("permutations", self.permutations)
         alpha = proportion("alpha", self.alpha)
-        if not isinstance(self.ramp, bool | np.bool_):
-            raise ValueError(f"ramp takes True or False, not {self.ramp!r}.")
+        ramp = switch("ramp", self.ramp)
         values, second_class = self._training_data(X, y)
         # The score treats both classes alike; this makes the shuffles ignore their names too.
         labels = second_class != second_class[0]
 
-        scorer = _Scorer(values, labels, neighbours, bool(self.ramp))
+        scorer = _Scorer(values, labels, neighbours, ramp)
         self.scores_ = scorer.exact(labels[None], np.ones((1, values.shape[1]), dtype=bool))[0]
         as_high = sum(
             scorer.count_as_high(labellings, self.scores_)
             for labellings in shuffled_labels(labels, permutations, self.random_state)
         )
         self.p_values_ = np.asarray((1 + as_high) / (1 + permutations))
-        best_first = np.argsort(-np.rint(self.scores_ / TIE), kind="stable")
-        self.ranking_ = np.argsort(best_first) + 1
-        self._keep(self.p_values_ < alpha, best=int(best_first[0]))
+        self.ranking_ = ranking(np.rint(self.scores_ / TIE))
+        self._keep(self.p_values_ < alpha, best=int(self.ranking_.argmin()))
         return self
 
 
@@ -109,6 +99,7 @@ class _Scorer:
         self.scaled = (values - values.min(axis=0)) / np.where(spread > 0, spread, 1) / width
         self.order = _nearest_first(self.scaled, self.dead_zone)
 
+        # For an anchor of each class, how many hits and how many misses count.
         sizes = np.bincount(labels)
         quota = np.minimum(np.column_stack([sizes - 1, sizes[::-1]]), min(neighbours, len(labels)))
         self.quota = quota.astype(np.int8 if quota.max() <= INT8_MAX else np.int32)
@@ -141,7 +132,7 @@ class _Scorer:
         room = LEGS_AT_ONCE + rows // kernel.LEG_PLACES  # the last anchor's walk is always finished
         parts = self._parts(room)
         by_class = bool((self.weight[0] != self.weight[1]).any())
-        weight = parts * self.weight[: 1 + by_class]
+        weight = parts * (self.weight if by_class else self.weight[:1])
         legs = np.empty((room, 4), dtype=np.int64)
         codes = np.empty((room, kernel.LEG_GROUPS, permutations), dtype=np.uint8)
         takers = np.empty((room, permutations), dtype=np.uint16)
@@ -175,7 +166,7 @@ class _Scorer:
         by_anchors = LEGS_AT_ONCE * int(self.quota.max())
         by_places = legs * kernel.LEG_PLACES * np.abs(self.weight).max()
         parts = int(INT32_MAX / min(by_anchors, by_places)) - 1  # a term may be rounded up
-        return parts - parts % COMMON_DENOMINATOR or parts
+        return parts if parts < COMMON_DENOMINATOR else parts - parts % COMMON_DENOMINATOR
 
 
 def _nearest_first(scaled: Floats, dead_zone: float) -> Ints:

@@ -1,5 +1,6 @@
 """Recursive feature elimination on a random forest."""
 
+from dataclasses import KW_ONLY, dataclass
 from math import isqrt
 from typing import Any, Self
 
@@ -7,8 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.learners.selection.selector import SupervisedSelector
+from beepwise.learners.catalogue import SELECTORS, register
+from beepwise.learners.selection.selector import SupervisedSelector, ranking
 from beepwise.learners.trees.growing import (
+    FOREST_SIZE,
     Growth,
     RankedColumns,
     forest_log_odds,
@@ -17,12 +20,14 @@ from beepwise.learners.trees.growing import (
     permutation_importance,
 )
 from beepwise.learners.tuning.auc import mean_fold_auc
-from beepwise.learners.tuning.folds import stratified_folds
+from beepwise.learners.tuning.folds import held_out_rows, stratified_folds
 from beepwise.learners.tuning.inputs import count, generator, positive_values
 
 NO_FOLDS = "too few for folds"
 
 
+@register(SELECTORS, "rfe", "recursive feature elimination on a random forest", sizes={"trees": FOREST_SIZE})
+@dataclass(eq=False, repr=False)
 class RFE(SupervisedSelector):
     """Keeps the number of columns that does best in `cv` folds, as caret's `rfe` does with `rfFuncs`.
 
@@ -38,13 +43,11 @@ class RFE(SupervisedSelector):
         inner_auc_: Each size's mean AUC; None if no folds were run.
     """
 
-    def __init__(
-        self, sizes: Any = (5, 10, 20, 40), trees: int = 500, *, cv: int = 10, random_state: Any = None
-    ) -> None:
-        self.sizes = sizes
-        self.trees = trees
-        self.cv = cv
-        self.random_state = random_state
+    sizes: Any = (5, 10, 20, 40)
+    trees: int = 500
+    _: KW_ONLY
+    cv: int = 10
+    random_state: Any = None
 
     def fit(self, X: ArrayLike, y: ArrayLike, folds: ArrayLike | None = None) -> Self:
         """Rank and select. `folds` gives each row's fold, from 0, in place of `cv` random ones."""
@@ -70,7 +73,7 @@ class RFE(SupervisedSelector):
             trees = grow(table, is_case, np.ones_like(is_case), growth)
             self.scores_ = permutation_importance(trees, values, is_case, growth.seed)
             size, self.remarks_ = columns, [NO_FOLDS]
-        self.ranking_ = np.argsort(_best_first(self.scores_)) + 1
+        self.ranking_ = ranking(self.scores_)
         self.support_ = self.ranking_ <= size
         return self
 
@@ -79,22 +82,13 @@ class RFE(SupervisedSelector):
     ) -> tuple[Floats, Floats]:
         """Each column's mean importance, and the held-out scores, sizes by rows."""
         importances, scores = [], np.empty((len(self.sizes_), len(X)))
-        for fold in np.unique(folds):
-            held_out = folds == fold
+        for held_out in held_out_rows(folds):
             growth = growth._replace(seed=growth.seed + 1)
             trees = grow(table, is_case, ~held_out, growth)
             importances.append(permutation_importance(trees, X[~held_out], is_case[~held_out], growth.seed))
             scores[-1, held_out] = forest_log_odds(trees, X[held_out])
-            order = _best_first(importances[-1])
+            best_first = np.argsort(ranking(importances[-1]))
             for index, size in enumerate(self.sizes_[:-1]):
-                scores[index, held_out] = held_out_log_odds(
-                    table.only(order[:size]),
-                    is_case,
-                    held_out,
-                    growth._replace(columns_per_split=isqrt(size)),
-                )
+                best, narrower = table.only(best_first[:size]), growth._replace(columns_per_split=isqrt(size))
+                scores[index, held_out] = held_out_log_odds(best, is_case, held_out, narrower)
         return np.mean(importances, axis=0), scores
-
-
-def _best_first(importance: Floats) -> Ints:
-    return np.argsort(-importance, kind="stable")

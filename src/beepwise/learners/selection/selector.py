@@ -2,12 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import ClassifierTags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from beepwise.arrays import Bools, Floats
+from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.tuning.inputs import two_classes
 
 NOTHING_PASSED = "nothing passed"
@@ -44,3 +45,8 @@ class SupervisedSelector(Selector):
         tags.target_tags.required = True
         tags.classifier_tags = ClassifierTags(multi_class=False)
         return tags
+
+
+def ranking(scores: Floats) -> Ints:
+    """1 for the highest score. Of equals, the earlier column goes first."""
+    return np.argsort(np.argsort(-scores, kind="stable")) + 1

@@ -5,7 +5,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.learners.catalogue import Size
 from beepwise.learners.trees import _growing as kernel
+
+FOREST_SIZE = Size(100_000, lengthens=True, bytes_per_person=40)
 
 
 class Trees(NamedTuple):
@@ -66,8 +69,8 @@ class Growth(NamedTuple):
 
 def grow(table: RankedColumns, is_case: Bools, training: Bools, growth: Growth) -> Trees:
     """The forest of the `training` rows."""
-    trees, count, _ = _grow(table, is_case, training, np.zeros_like(training), growth)
-    return Trees._make([*(array[:count].copy() for array in trees[:-1]), trees.roots])
+    (*of_nodes, roots), count, _ = _grow(table, is_case, training, np.zeros_like(training), growth)
+    return Trees._make([*(array[:count].copy() for array in of_nodes), roots])
 
 
 def held_out_log_odds(table: RankedColumns, is_case: Bools, held_out: Bools, growth: Growth) -> Floats:

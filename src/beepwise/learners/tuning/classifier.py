@@ -1,6 +1,7 @@
 """What all classifiers share: standardising, tuning by inner cross-validation, and probabilities."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from itertools import product
 from typing import Any, ClassVar, Self
 
@@ -12,18 +13,21 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.tuning.auc import mean_fold_auc
-from beepwise.learners.tuning.folds import stratified_folds
+from beepwise.learners.tuning.folds import held_out_rows, stratified_folds
 from beepwise.learners.tuning.inputs import generator, standardisation, two_classes
 from beepwise.learners.tuning.sigmoid import fit_sigmoid
 
 Setting = dict[str, Any]
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class TunedClassifier(ClassifierMixin, BaseEstimator, ABC):
     """A two-class model whose grid parameters take one value or several.
 
     `fit` scores the whole grid in `cv` inner folds, keeps the setting with the highest mean AUC (of equals,
     the simplest) and refits on all rows. The second of the sorted classes is the case.
+
+    A model is a dataclass of its parameters, with `_fit`, `_score` and, if it has anything to tune, `_grid`.
 
     Attributes:
         setting_: The chosen value of each grid parameter.
@@ -37,18 +41,25 @@ class TunedClassifier(ClassifierMixin, BaseEstimator, ABC):
     calibrates: ClassVar[bool] = False
     """Whether scores need a sigmoid, fitted out of fold, to become log-odds."""
 
-    centre_: Floats | float
-    spread_: Floats | float
-    cv: int
+    cv: int = 10
     random_state: Any = None
 
-    @abstractmethod
     def _grid(self, columns: int) -> list[Setting]:
         """Every setting, simplest first. Raises ValueError, naming the parameter, for a wrong value."""
+        return [{}]
 
-    @abstractmethod
     def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
-        """Settings by rows: each row's score from the model fitted without that row's fold."""
+        """Settings by rows: each row's score from the model fitted without that row's fold.
+
+        A model overrides this where its folds or settings can share work.
+        """
+        scores = np.empty((len(grid), len(X)))
+        for held_out in held_out_rows(folds):
+            training = X[~held_out], is_case[~held_out]
+            for index, setting in enumerate(grid):
+                self._fit_afresh(*training, setting, seed)
+                scores[index, held_out] = self._score(X[held_out])
+        return scores
 
     @abstractmethod
     def _fit(self, X: Floats, is_case: Bools, setting: Setting, seed: int) -> None:
@@ -66,7 +77,10 @@ class TunedClassifier(ClassifierMixin, BaseEstimator, ABC):
         """Tune and fit. `folds` gives each row's inner fold, from 0, in place of `cv` random ones."""
         values, labels = validate_data(self, X, y, dtype=np.float64, order="C")
         self.classes_, is_case = two_classes(labels)
-        self.centre_, self.spread_ = standardisation(values) if self.standardises else (0.0, 1.0)
+        self.centre_: Floats | float = 0.0
+        self.spread_: Floats | float = 1.0
+        if self.standardises:
+            self.centre_, self.spread_ = standardisation(values)
         values = (values - self.centre_) / self.spread_
         rng = generator(self.random_state)
         seed = int(rng.integers(2**31))
@@ -79,9 +93,13 @@ class TunedClassifier(ClassifierMixin, BaseEstimator, ABC):
         self.inner_probability_: Floats | None = None
         if folds is not None and np.max(folds) > 0:
             self._tune(values, is_case, np.asarray(folds, dtype=np.int64), grid, seed)
-        self.remarks_: list[str] = []
-        self._fit(values, is_case, self.setting_, seed)
+        self._fit_afresh(values, is_case, self.setting_, seed)
         return self
+
+    def _fit_afresh(self, X: Floats, is_case: Bools, setting: Setting, seed: int) -> None:
+        self.setting_ = setting
+        self.remarks_: list[str] = []
+        self._fit(X, is_case, setting, seed)
 
     def _tune(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> None:
         scores = self._path(X, is_case, folds, grid, seed)

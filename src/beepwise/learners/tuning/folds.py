@@ -22,6 +22,11 @@ def stratified_folds(
     return folds
 
 
+def held_out_rows(folds: Ints) -> Bools:
+    """For each fold, which rows it holds out."""
+    return np.asarray(folds == np.unique(folds)[:, None])
+
+
 def _family_folds(is_case: Bools, count: int, rng: np.random.Generator, family: Ints) -> Ints:
     # scikit-learn's StratifiedGroupKFold can leave a fold without one of the classes.
     members = np.column_stack([np.bincount(family, ~is_case), np.bincount(family, is_case)])

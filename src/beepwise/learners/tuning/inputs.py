@@ -33,10 +33,15 @@ def generator(random_state: Any) -> np.random.Generator:
     return np.random.default_rng(check_random_state(random_state).randint(2**31))
 
 
+def as_list(given: Any) -> list[Any]:
+    """A setting's values. An empty list counts as one value, so that it is refused as a wrong one."""
+    return list(given) if isinstance(given, list | tuple | np.ndarray) and len(given) else [given]
+
+
 def positive_values(name: str, given: Any, *, whole: bool = False) -> list[Any]:
     """One number or several, in rising order."""
-    values = list(given) if isinstance(given, list | tuple | np.ndarray) else [given]
-    if not values or not all(
+    values = as_list(given)
+    if not all(
         isinstance(value, Real)
         and not isinstance(value, bool)
         and 0 < float(value) < np.inf
@@ -59,3 +64,9 @@ def count(name: str, given: Any) -> int:
     if isinstance(given, bool) or not isinstance(given, Integral) or int(given) < 1:
         raise ValueError(f"{name} takes a positive whole number, not {given!r}.")
     return int(given)
+
+
+def switch(name: str, given: Any) -> bool:
+    if not isinstance(given, bool | np.bool_):
+        raise ValueError(f"{name} takes True or False, not {given!r}.")
+    return bool(given)

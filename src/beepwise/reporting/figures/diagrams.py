@@ -19,7 +19,7 @@ from beepwise.reporting.figures.style import (
     Look,
     wrap,
 )
-from beepwise.results.summary import Evaluation
+from beepwise.results.summary import Evaluation, StudySummary
 from beepwise.words import counted
 
 PADDING, ARROW = 5.0, 10.0
@@ -30,9 +30,9 @@ POOLING = {"default", "multilevel", "usual", "relsd", "pac", "floor", "different
 
 def pipeline(record: Evaluation) -> Figure | None:
     summary = record.as_data()
-    if not all(summary.get(key) for key in ("plan", "folds")):
+    if not isinstance(record, StudySummary):
         return None
-    headline, steps = summary["headline"], pipeline_steps(summary)
+    headline, steps = summary["headline"], pipeline_steps(record)
     table = summary["recipes"].get(headline["pipeline"], "").partition("/")[0]
     first = int(steps[0][0] == "Features" and POOLING.isdisjoint(table.rpartition("-")[2].split("+")))
     last = len(steps) - (headline["cutoff_rule"] == "holdout")
@@ -41,7 +41,7 @@ def pipeline(record: Evaluation) -> Figure | None:
 
     sheet, middle = Sheet(), (STEP_LEFT + STEP_RIGHT) / 2
     split = _steps(
-        sheet, MARGIN, [("Diaries", diaries), *steps[:first], ("Split", f"people, by {validation(summary)}")]
+        sheet, MARGIN, [("Diaries", diaries), *steps[:first], ("Split", f"people, by {validation(record)}")]
     )
     frame = split[1] + ARROW + 2
     sheet.arrow(middle, split[1], middle, frame)
