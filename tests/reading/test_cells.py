@@ -13,7 +13,7 @@ import pytest
 
 import beepwise as bw
 from beepwise.cli.main import main
-from beepwise.problems import BeepwiseError
+from beepwise.problems import BeepwiseError, Wording
 from beepwise.reading.cells.codes import stray_codes
 from beepwise.reading.cells.values import numbers_in
 from beepwise.reading.cells.wording import says_no_answer
@@ -26,11 +26,16 @@ ITEMS = ["down", "tense", "calm", "slider"]
 def question(source, **options):
     with pytest.raises(BeepwiseError) as caught:
         bw.read(source, **options)
-    return str(caught.value)
+    return caught.value.problem
 
 
-def hint(message):
-    return shlex.split(re.search(r"add --missing ('.*'|\S+)\.", message)[1])[0]
+def said(source, **options):
+    return Wording().problem(question(source, **options))
+
+
+def hint(problem):
+    """The codes that are offered for `missing`."""
+    return next((",".join(fix.value) for fix in problem.fixes if fix.option == "missing"), None)
 
 
 def one_item(values, **others):
@@ -86,11 +91,11 @@ def test_planted_codes_are_asked_about_and_the_hint_gives_the_clean_diary(column
         table = table.drop(columns=["age", "status"])
     table.to_csv(tmp_path / "esm.csv", index=False)
 
-    message = question(tmp_path / "esm.csv", **options)
-    file, row = re.match(rf'(\S+), row (\d+): "{column}" is', message).groups()
-    cells = pd.read_csv(tmp_path / file).iloc[int(row) - 2]
+    problem = question(tmp_path / "esm.csv", **options)
+    assert (problem.code, problem.place.column) == ("missing-code", column)
+    cells = pd.read_csv(tmp_path / problem.place.file).iloc[problem.place.row - 2]
     assert cells.get(column, cells.get("value")) in codes
-    found = bw.read(tmp_path / "esm.csv", missing=hint(message), **options)
+    found = bw.read(tmp_path / "esm.csv", missing=hint(problem), **options)
     np.testing.assert_array_equal(found.ratings, clean.ratings)
     pd.testing.assert_frame_equal(found.covariates, clean.covariates)
     pd.testing.assert_frame_equal(found.people, clean.people)
@@ -109,10 +114,10 @@ def test_planted_labels_are_quoted_and_the_hint_gives_the_clean_diary(seed, tmp_
     for name, value in [("clean", np.nan), ("esm", code)]:
         changed = table.assign(**{column: table[column].mask(rows, value)})
         pyreadstat.write_sav(changed, tmp_path / f"{name}.sav", variable_value_labels=labels)
-    message = question(tmp_path / "esm.sav", **options)
-    assert f'row 91: "{column}"' in message and f'"{label}"' in message
+    problem = question(tmp_path / "esm.sav", **options)
+    assert (problem.place.row, problem.place.column) == (91, column) and f'"{label}"' in problem.text
     pd.testing.assert_frame_equal(
-        bw.aggregate(tmp_path / "esm.sav", missing=hint(message), **options),
+        bw.aggregate(tmp_path / "esm.sav", missing=hint(problem), **options),
         bw.aggregate(tmp_path / "clean.sav", **options),
     )
 
@@ -145,7 +150,7 @@ def test_a_code_in_the_outcome_makes_no_controls():
 def test_the_hint_for_a_declared_scale_spares_other_items():
     table = one_item([1, 88, 99], slider=[99, 0, 50])
     assert hint(question(table, items="down,slider", scale="down=1:7")) == "88,down=99"
-    assert "--missing" not in question(one_item(range(40)), items="down", scale="1:7")
+    assert hint(question(one_item(range(40)), items="down", scale="1:7")) is None
 
 
 REAL_COLUMNS = {
@@ -188,7 +193,7 @@ def test_no_real_column_is_taken_for_codes(real_data):
 
 @pytest.mark.parametrize("file", ["dont_know.sav", "dont_know.dta"])
 def test_a_value_labelled_as_no_answer(file):
-    assert 'is 8, labelled "Don\'t know"' in question(CASES / file, items="mood")
+    assert 'is 8, labelled "Don\'t know"' in said(CASES / file, items="mood")
     found = bw.aggregate(CASES / file, items="mood", rule="mean,mssd", missing=8)
     np.testing.assert_allclose(found.iloc[:, -2:], [[4, 11 / 3], [3.6, 3]])
     assert bw.read(CASES / file, items="mood", scale="1:8").ratings.max() == 8
@@ -214,8 +219,8 @@ def test_anchored_numbers():
     "text", ["1-2 times", "3 or more", "Often", "None", "1 - Alone, 3 - Friends", "1,3,4"]
 )
 def test_an_answer_in_words_is_never_offered_as_missing(text):
-    message = question(one_item(["1", "skipped", text]), items="down")
-    assert f'row 3: "down" is {text}' in message and "--missing" not in message
+    problem = question(one_item(["1", "skipped", text]), items="down")
+    assert (problem.place.row, problem.value, problem.fixes) == (3, text, ())
 
 
 def test_r_factors_keep_their_levels_whatever_their_other_classes():
@@ -228,8 +233,8 @@ def test_r_factors_keep_their_levels_whatever_their_other_classes():
 def test_ticked_boxes_are_no_decimals(tmp_path):
     pd.read_csv(CASES / "multi.csv").to_csv(tmp_path / "semicolons.csv", sep=";", index=False)
     for path in (CASES / "multi.csv", tmp_path / "semicolons.csv"):
-        assert 'row 3: "company" is 1,3, which looks like a list' in question(path, items="company")
-    assert "holds lists" in question(CASES / "multi3.csv", items="company")
+        assert 'row 3: "company" is 1,3, which looks like a list' in said(path, items="company")
+    assert "holds lists" in said(CASES / "multi3.csv", items="company")
 
 
 @pytest.mark.parametrize("texts", ["1 1,5 2,5 3 4", "1,3 2,4", "1 2 3 1,3 3,3 2,7", "7 6,25 8", "1 2 1,8"])
@@ -238,8 +243,8 @@ def test_decimal_commas_still_read(texts):
 
 
 def test_spreadsheet_errors_and_uncomputed_formulas():
-    assert 'row 4: "down" is #REF!' in question(CASES / "errors.xlsx", items="down")
-    assert 'row 3: "down" is a formula that was never' in question(CASES / "formula.xlsx", items="down")
+    assert 'row 4: "down" is #REF!' in said(CASES / "errors.xlsx", items="down")
+    assert 'row 3: "down" is a formula that was never' in said(CASES / "formula.xlsx", items="down")
 
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
@@ -254,7 +259,7 @@ def test_a_spreadsheet_error_matters_in_any_column_that_is_used(column, extensio
     if column == "unused":
         assert len(bw.read(path, **options)) == 3
     else:
-        assert f'row 4: "{column}" is #REF!' in question(path, **options)
+        assert f'row 4: "{column}" is #REF!' in said(path, **options)
 
 
 @pytest.mark.parametrize(
@@ -279,7 +284,7 @@ def test_a_formula_counts_if_it_has_a_result(cell, expected, tmp_path):
     if expected:
         assert bw.read(tmp_path / "b.xlsx", items="down").ratings[:, 0].tolist() == expected
     else:
-        assert "never computed" in question(tmp_path / "b.xlsx", items="down")
+        assert "never computed" in said(tmp_path / "b.xlsx", items="down")
 
 
 @pytest.mark.parametrize(
@@ -309,7 +314,7 @@ def test_failed_formulas_in_open_document(rest, cause, tmp_path):
         archive.writestr(
             "content.xml", f'<table:table {" ".join(spaces)} table:name="esm">{body}</table:table>'
         )
-    assert f'row 2: "down" is {cause}' in question(tmp_path / "a.ods", items="down")
+    assert f'row 2: "down" is {cause}' in said(tmp_path / "a.ods", items="down")
 
 
 def test_a_named_encoding(tmp_path):
@@ -318,8 +323,8 @@ def test_a_named_encoding(tmp_path):
     assert bw.read(path, encoding="windows-1250", **options).labels == ("x", label)
     table = pd.DataFrame({"person": [1, 2], "day": 1, "down": 1})
     assert bw.read(table, people_file=path, encoding="cp1250", **options).labels == ("x", label)
-    assert "no known encoding" in question(path, encoding="polish", **options)
-    assert "line 2: this is not text in utf-8" in question(path, encoding="utf8", **options)
+    assert question(path, encoding="polish", **options).place.option == "encoding"
+    assert "line 2 is not text in utf-8" in said(path, encoding="utf8", **options)
 
     misread = label.encode("cp1250").decode("latin1")
     table.assign(g=[misread, "x"]).to_stata(tmp_path / "a.dta", version=114)

@@ -289,7 +289,7 @@ def test_r_classes(tmp_path):
         ),
     )
     path = write_r(tmp_path / "a.rda", r_pairs({"esm": tibble, "other": R_DIARY}), b"RDX2\n")
-    with pytest.raises(DiaryError, match=r'"esm", "other".*--sheet'):
+    with pytest.raises(DiaryError, match=r"sheet=.esm. or sheet=.other."):
         open_source(path)
     table = load(path, "esm")
     assert rows_of(table) == {

@@ -90,7 +90,7 @@ def test_partial_days_and_absent_rows_keep_their_places(read):
 def test_absent_rows_that_times_cannot_place_are_refused(read):
     frame = study()
     frame["sent"] += pd.to_timedelta(frame.day % 2 * 200, unit="min") - pd.Timedelta(hours=2)
-    with pytest.raises(BeepwiseError, match=r"4 of the usual 5 beeps.*\n.*--max-gap"):
+    with pytest.raises(BeepwiseError, match=r"4 of the usual 5 beeps.*\n.*max_gap"):
         read(frame[frame["count"] != 23], "sent", time="sent")
 
 
@@ -98,7 +98,7 @@ def test_absent_rows_that_times_cannot_place_are_refused(read):
 def test_answers_alone_need_a_longest_gap(read, empty_rows):
     frame = study()
     frame = pd.concat([frame.dropna(), frame[frame.down.isna()][:empty_rows]])
-    with pytest.raises(BeepwiseError, match="--max-gap MINUTES"):
+    with pytest.raises(BeepwiseError, match="`max_gap`"):
         read(frame, "sent", time="sent")
 
 
@@ -107,7 +107,7 @@ def test_beeps_after_midnight(read):
     clean = layout(read(frame, "day beep"))
     for keep, options in [("sent", {}), ("sent beep", {"beep": "beep"})]:
         assert layout(read(frame, keep, time="sent", day_starts="04:00", **options)) == clean
-        with pytest.raises(BeepwiseError, match="--day-starts"):
+        with pytest.raises(BeepwiseError, match="day_starts"):
             read(frame, keep, time="sent", **options)
 
 
@@ -123,10 +123,10 @@ def test_gaps_are_real_minutes_when_the_clocks_change(read):
 
 def test_a_day_of_the_year_is_refused(read):
     frame = study()
-    with pytest.raises(BeepwiseError, match=r"day of the month that wraps.*\n.*--time"):
+    with pytest.raises(BeepwiseError, match=r"day of the month that wraps(?s:.*)`time`"):
         read(frame.assign(day=frame.sent.dt.day), "day beep")
     frame["day"] = frame.sent.dt.day_of_year
-    with pytest.raises(BeepwiseError, match=r"day of the year that wraps.*\n.*--time"):
+    with pytest.raises(BeepwiseError, match=r"day of the year that wraps(?s:.*)`time`"):
         read(frame, "day beep")
     with pytest.raises(BeepwiseError, match="contradicts the date"):
         read(frame, "day beep date", day="day", beep="beep", time="date")
@@ -150,13 +150,13 @@ def test_rows_without_a_place_are_counted(read):
 def test_a_daily_diary_needs_no_beeps(read, keep):
     diary = read(rows("day,beep,down", "1,NA,1", "2,NA,2", "4,NA,3"), keep)
     assert (diary.day.tolist(), diary.beep.tolist(), diary.beeps_per_day) == ([1, 2, 4], [1, 1, 1], 1)
-    with pytest.raises(BeepwiseError, match=r"row 3.*\n.*--beep.*--time"):
+    with pytest.raises(BeepwiseError, match=r"row 3.*\n.*`beep`.*\n.*`time`"):
         read(rows("day,beep,down", "1,NA,1", "1,NA,2"), keep)
 
 
 def test_conflicting_twins(read):
     frame = rows("day,beep,down,done", "1,1,1,2024-01-31 10:30", "1,1,2,2024-01-31 10:05", "1,1,,")
-    with pytest.raises(BeepwiseError, match=r"row 3.*duplicate of row 2.*\n.*--duplicates.*--where"):
+    with pytest.raises(BeepwiseError, match=r"row 3.*duplicate of row 2.*\n.*duplicates.*\n.*where"):
         read(frame)
     for choice, by_file, by_time in [("first", 1, 2), ("last", 2, 1)]:
         assert read(frame, duplicates=choice).ratings.tolist() == [[by_file]]
@@ -171,7 +171,7 @@ def test_late_answers_are_missed_beeps(read, pattern):
     frame["done"] = (frame.sent + pd.to_timedelta(delay, unit="min")).dt.strftime(pattern)
     diary = read(frame, "sent done", time="sent", response_time="done", max_delay=20)
     assert layout(diary) == layout(read(frame[delay <= 20], "day beep"))
-    assert diary.reading.rows_left_out["answered later than --max-delay"] == frame.down[delay > 20].count()
+    assert diary.reading.rows_left_out["answered too late"] == frame.down[delay > 20].count()
 
 
 @pytest.mark.parametrize(
@@ -183,13 +183,13 @@ def test_late_answers_are_missed_beeps(read, pattern):
         ("2,999,1", {}, 'row 5: "beep" is 999'),
         ("1,5000,1", {}, "row 5: 5,000 beeps a day"),
         ("2,3,1", {"beeps_per_day": 2}, 'row 5: "beep" is 3'),
-        ("2,2,1", {"beeps_per_day": 0}, "--beeps-per-day is 0"),
-        ("2,2,1", {"max_gap": -1}, "--max-gap is -1"),
-        ("2,2,1", {"max_gap": 90}, "--max-gap needs"),
-        ("2,2,1", {"max_delay": 15}, "--max-delay needs"),
-        ("2,2,1", {"day_starts": "04:00"}, "--day-starts needs"),
-        ("2,2,1", {"day_starts": "late"}, "--day-starts is 'late'"),
-        ("2,2,1", {"duplicates": "mean"}, "--duplicates is 'mean'"),
+        ("2,2,1", {"beeps_per_day": 0}, "`beeps_per_day` is 0"),
+        ("2,2,1", {"max_gap": -1}, "`max_gap` is -1"),
+        ("2,2,1", {"max_gap": 90}, "`max_gap` needs"),
+        ("2,2,1", {"max_delay": 15}, "`max_delay` needs"),
+        ("2,2,1", {"day_starts": "04:00"}, "`day_starts` needs"),
+        ("2,2,1", {"day_starts": "late"}, "`day_starts` is 'late'"),
+        ("2,2,1", {"duplicates": "mean"}, "`duplicates` is 'mean'"),
     ],
 )
 def test_mistakes_are_named(read, line, options, message):
@@ -232,5 +232,5 @@ def test_m_path(real_data):
 def test_m_path_without_its_missed_beeps_needs_a_longest_gap(real_data):
     item = "slider_happy_sliderNeutralPos"
     answers = pd.read_csv(real_data / "m-path" / "example_basic.csv", sep=";").dropna(subset=item)
-    with pytest.raises(BeepwiseError, match="--max-gap"):
+    with pytest.raises(BeepwiseError, match="max_gap"):
         beepwise.read(answers, person="connectionId", time="timeStampScheduled", items=item)

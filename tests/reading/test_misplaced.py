@@ -1,7 +1,5 @@
 """Beeps that could land on the wrong day, in the wrong diary or in no diary at all."""
 
-import re
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +22,12 @@ def measures(source, items="mood", **options):
 def question(source, items="mood", **options):
     with pytest.raises(BeepwiseError) as asked:
         measures(source, items, **options)
-    return str(asked.value)
+    return asked.value.problem
+
+
+def offers(problem):
+    """Each option that the fixes name, with its value or choices."""
+    return {fix.option: fix.choices or fix.value for fix in problem.fixes}
 
 
 def contents(diary):
@@ -61,7 +64,8 @@ def in_utc(frame, zone):
 def test_utc_that_cuts_the_local_day(name, local, zone, options, mssd, pairs):
     options = options | {"time": "time"}
     for advice in [{}, {"day_starts": "04:00"}]:
-        assert re.search(r"row \d+(?s:.*)--timezone", question(name, **options, **advice))
+        asked = question(name, **options, **advice)
+        assert asked.place.row and "timezone" in offers(asked)
     diary = bw.read(CASES / name, items="mood", timezone=zone, **options)
     assert contents(diary) == contents(bw.read(CASES / local, items="mood", **options))
     assert (measures(name, timezone=zone, **options)["a"][1], diary.follows.sum()) == (mssd, pairs)
@@ -76,7 +80,7 @@ def test_utc_that_cuts_the_local_day(name, local, zone, options, mssd, pairs):
     ],
 )
 def test_no_pair_spans_the_night(name, zone, options):
-    assert "--timezone" in question(name, "down", time="t", **options)
+    assert "timezone" in offers(question(name, "down", time="t", **options))
     diary = bw.read(CASES / name, items="down", time="t", timezone=zone, **options)
     if name.endswith(".csv"):  # There the rating is the beep's true number.
         assert diary.beep.tolist() == diary.ratings[:, 0].tolist()
@@ -85,8 +89,8 @@ def test_no_pair_spans_the_night(name, zone, options):
 
 
 def test_a_zone_that_leaves_the_night_in_the_day_is_questioned():
-    assert "--day-starts" in question("utc.csv", time="time", max_gap=300, timezone="Europe/London")
-    assert "no zone and no column" in question("utc.csv", time="time", timezone="Mars/Base")
+    assert "day_starts" in offers(question("utc.csv", time="time", max_gap=300, timezone="Europe/London"))
+    assert question("utc.csv", time="time", timezone="Mars/Base").place.option == "timezone"
 
 
 def test_utc_that_is_not_marked_gets_a_start_of_day_that_works():
@@ -94,7 +98,7 @@ def test_utc_that_is_not_marked_gets_a_start_of_day_that_works():
     clean = measures(frame)
     frame = frame.assign(at=in_utc(frame, "Etc/GMT+7").dt.tz_localize(None))[["person", "at", "mood"]]
     for advice in [{}, {"day_starts": "04:00"}]:
-        start = re.search(r"--day-starts (\S+),", question(frame, time="at", **advice))[1]
+        start = offers(question(frame, time="at", **advice))["day_starts"]
         assert measures(frame, time="at", day_starts=start) == clean
 
 
@@ -107,7 +111,7 @@ def test_each_person_can_have_their_own_zone():
     assert measures(bare.assign(tz=on_first_row), time="at", timezone="tz") == clean
     people = pd.DataFrame(zones.items(), columns=["person", "tz"])
     assert measures(bare, time="at", timezone="tz", people_file=people) == clean
-    assert 'person "p0" has no "tz"' in question(bare, time="at", timezone="tz", people_file=people[1:])
+    assert 'person "p0" has no "tz"' in question(bare, time="at", timezone="tz", people_file=people[1:]).text
 
 
 def test_a_daily_diary_pairs_consecutive_days():
@@ -120,7 +124,8 @@ def test_a_daily_diary_pairs_consecutive_days():
 @pytest.mark.parametrize("advice", [{}, {"max_gap": 720}])
 def test_one_extra_entry_leaves_a_diary_daily(advice):
     name = "daily_study_plus_one_row.csv"
-    assert re.search(r"row 3002(?s:.*)--duplicates", question(name, time="time", **advice))
+    asked = question(name, time="time", **advice)
+    assert (asked.place.row, offers(asked)["duplicates"]) == (3002, ("first", "last"))
     diary = bw.read(CASES / name, items="mood", time="time", duplicates="last", **advice)
     assert contents(diary) == contents(bw.read(pd.read_csv(CASES / name)[:-1], items="mood", time="time"))
     assert diary.follows.sum() == 2940
@@ -129,7 +134,7 @@ def test_one_extra_entry_leaves_a_diary_daily(advice):
 def test_an_extra_entry_with_a_beep_number():
     frame = local_study(0, hours=[21]).dropna()
     extra = pd.concat([frame[3:4].assign(beep=2, mood=frame.mood.iloc[3] % 7 + 1), frame])
-    assert "--duplicates" in question(extra)
+    assert "duplicates" in offers(question(extra))
     assert measures(extra, duplicates="first") == measures(frame)
     assert bw.read(extra, items="mood", beeps_per_day=2).beep.max() == 2
 
@@ -144,22 +149,22 @@ def test_an_entry_after_midnight_is_the_evenings():
 @pytest.mark.parametrize("advice", [{}, {"duplicates": "first"}])
 def test_two_periods_are_never_spliced(advice):
     asked = question("two_periods.csv", **advice)
-    assert "--where period=1" in asked and "--duplicates" not in asked
+    assert offers(asked) == {"where": ("period=1", "period=2")}
     assert measures("two_periods.csv", where="period=1") == {"a": [2.0, 1.0], "b": [1.75, 0.0]}
     daily = pd.read_csv(CASES / "two_periods.csv").query("beep == 1").drop(columns="beep")
-    assert "--where period=1" in question(daily, **advice)
+    assert "period=1" in offers(question(daily, **advice))["where"]
 
 
 def test_one_persons_second_period_is_found_among_many():
     frame = local_study(0, people=60).assign(wave="T1", other=lambda t: np.arange(len(t)) % 7)
     again = frame[frame.person == "p7"].assign(wave="T2", mood=lambda t: t.mood[::-1].to_numpy())
     both = pd.concat([frame, again])
-    assert "--where wave=T1" in question(both, duplicates="last")
+    assert "wave=T1" in offers(question(both, duplicates="last"))["where"]
     later = both.drop(columns="wave").assign(
         local=both.local + pd.to_timedelta(90 * (both.wave == "T2"), "D")
     )
-    assert "--time local" in question(later, duplicates="last")
-    assert "--duplicates" not in question(later.drop(columns="local"))
+    assert offers(question(later, duplicates="last")) == {"time": "local"}
+    assert "duplicates" not in offers(question(later.drop(columns="local")))
 
 
 @pytest.mark.parametrize(
@@ -173,7 +178,7 @@ def test_one_persons_second_period_is_found_among_many():
 def test_two_people_never_become_one(name, options, column):
     frame = pd.read_csv(CASES / name).rename(columns={"name": column})
     for advice in [{}, {"duplicates": "first"}]:
-        assert f"--person {column}" in question(frame, **options, **advice)
+        assert [fix.value for fix in question(frame, **options, **advice).fixes] == [column, "none"]
     assert measures(frame, person=column, **options) == {"Ash": [3.8333, 3.75], "Bo": [3.5, 2.0]}
 
 
@@ -181,7 +186,7 @@ def test_ids_are_known_by_what_they_hold():
     frame = local_study(0).dropna()[["person", "local", "mood"]].rename(columns={"person": "v1"})
     numbered = frame.assign(v1=pd.factorize(frame.v1)[0])
     for table in [frame, frame.sort_values("local"), numbered]:
-        assert "--person v1" in question(table, time="local", max_gap=240)
+        assert question(table, time="local", max_gap=240).fixes[0].value == "v1"
     assert len(measures(frame, time="local", max_gap=240, person="none", duplicates="first")) == 1
     own = frame[frame.v1 == "p0"]
     assert (
@@ -191,7 +196,7 @@ def test_ids_are_known_by_what_they_hold():
 
 
 def test_ids_that_a_spreadsheet_rounded():
-    assert "rounded" in question(pd.DataFrame({"person": "3.59871E+14", "day": [1, 2], "mood": 1}))
+    assert question(pd.DataFrame({"person": "3.59871E+14", "day": [1, 2], "mood": 1})).code == "rounded-id"
 
 
 def compliance(source, **options):
@@ -230,10 +235,6 @@ def with_cell(frame, row, name, value):
     return frame
 
 
-def hinted_missing(asked):
-    return shlex.split(re.search(r"--missing ('.*?'|\S+?)\.(\s|$)", asked)[1])[0]
-
-
 @pytest.mark.parametrize("options", [{}, {"days": 6}, {"days": "all"}])
 @pytest.mark.parametrize(
     ("name", "value"),
@@ -251,10 +252,10 @@ def test_a_stray_cell_is_named(name, value, options):
     frame = local_study(0).dropna(ignore_index=True)
     options = options | ({"time": "local", "max_gap": 240} if name == "local" else {})
     asked = question(changed := with_cell(frame, 7, name, value), **options)
-    assert f'row 8: "{name}" is {value}' in asked
-    diary = bw.read(changed, items="mood", missing=hinted_missing(asked), **options)
+    assert (asked.place.row, asked.place.column, asked.value) == (8, name, str(value))
+    diary = bw.read(changed, items="mood", missing=offers(asked)["missing"], **options)
     assert contents(diary) == contents(bw.read(frame.drop(7), items="mood", **options))
-    assert diary.reading.rows_left_out["named by --missing"] == 1
+    assert diary.reading.rows_left_out["named as missing"] == 1
 
 
 def test_late_days_that_are_real():
@@ -267,7 +268,7 @@ def test_late_days_that_are_real():
 def test_leaving_out_a_stray_is_not_offered_where_it_would_take_other_rows():
     frame = local_study(0).dropna(ignore_index=True)
     frame["day"] += 100 * (frame.person == "p5")
-    assert "--missing" not in question(with_cell(frame, 7, "day", 103))
+    assert "missing" not in offers(question(with_cell(frame, 7, "day", 103)))
 
 
 @pytest.mark.parametrize("label", ["Total", "Grand Total", "Yhteensä"])
@@ -275,8 +276,8 @@ def test_a_row_of_totals_is_no_person(label):
     frame = local_study(0).drop(columns="local")
     total = frame.sum(numeric_only=True).to_frame().T.assign(person=label)
     asked = question(table := pd.concat([frame, total], ignore_index=True))
-    assert f'row {len(table)}: "person" is {label}' in asked
-    assert measures(table, missing=hinted_missing(asked)) == measures(frame)
+    assert (asked.code, asked.place.row, asked.value) == ("row-of-totals", len(table), label)
+    assert measures(table, missing=offers(asked)["missing"]) == measures(frame)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -299,12 +300,12 @@ def test_planted_zones_and_strays_give_the_clean_diary_or_a_question(seed, tmp_p
             diary = bw.read(tmp_path / "esm.csv", **options)
             break
         except BeepwiseError as error:
-            if "--timezone" in str(error):
-                assert re.search(r'row \d+: "at" is', str(error))
+            assert error.problem.place.column == "at"
+            if "timezone" in offers(error.problem):
                 options["timezone"] = zone
             else:
-                assert f'row {row + 2}: "at" is' in str(error)
-                options["missing"] = hinted_missing(str(error))
+                assert error.problem.place.row == row + 2
+                options["missing"] = offers(error.problem)["missing"]
     assert contents(diary) == contents(bw.read(frame.drop([] if row is None else row), items="mood"))
 
 
@@ -329,7 +330,7 @@ def test_an_early_entry_of_a_daily_diary_in_utc_asks_for_the_zone(day_before_is_
     frame = frame[["person", "time", "mood"]].copy()
     assert measures(frame, time="time") == clean
     frame.loc[10, "time"] -= pd.Timedelta(hours=6)
-    assert "--timezone" in question(frame, time="time")
+    assert "timezone" in offers(question(frame, time="time"))
     assert measures(frame, time="time", timezone=zone) == clean
 
 
@@ -338,5 +339,5 @@ def test_a_lone_day_outside_a_study_of_set_length(day):
     frame = local_study(0, days=14).drop(columns="local").dropna().reset_index(drop=True)
     clean = measures(frame.drop(index=30))
     frame.loc[30, "day"] = day
-    assert f"--missing day={day}" in question(frame)
+    assert offers(question(frame))["missing"] == [f"day={day}"]
     assert measures(frame, missing=f"day={day}") == clean

@@ -84,8 +84,8 @@ def test_the_date_order_settles_what_is_open():
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
-        ([("02/02/2024", "03/02/2024")], "row 3.*03/02/2024.*2024-02-03 or 2024-03-02.*\n.*--date-order"),
-        ([("13/08/12", "14/08/12")], "--date-order dmy or ymd"),
+        ([("02/02/2024", "03/02/2024")], "row 3.*03/02/2024.*2024-02-03 or 2024-03-02.*\n.*date_order"),
+        ([("13/08/12", "14/08/12")], "date_order='dmy' or date_order='ymd'"),
         ([("13/08/2012", "14/08/2012", "08/15/2012")], "row 4.*08/15/2012, not a date in the order dmy"),
         ([("13/08/2012", "2012-01-09")], "row 3.*\n.*one format"),
         ([("2024-02-28", "2024-02-30")], "row 3.*2024-02-30"),

@@ -36,14 +36,14 @@ def test_names_match_whatever_their_case_or_spaces(read):
 
 @pytest.mark.parametrize("code", [9, 99, 999, 9999, -9, -99, -999])
 def test_an_undeclared_missing_code_stops_the_run(read, code):
-    with pytest.raises(BeepwiseError, match=f"row 4.*is {code},(?s:.*)--missing {code}"):
+    with pytest.raises(BeepwiseError, match=f"row 4.*is {code},(?s:.*)missing=..{code}"):
         read(beeps([1, 7, code, 3]))
     assert len(read(beeps([1, 7, code, 3]), missing=code).day) == 3
     assert len(read(beeps([1, 7, code, 3]), scale="-1000:10000").day) == 4
 
 
 def test_all_stray_codes_are_named_at_once(read):
-    with pytest.raises(BeepwiseError, match="--missing 9,999,-9"):
+    with pytest.raises(BeepwiseError, match="missing=..9,999,-9"):
         read(beeps([1, 999, 9, -9, 4]))
 
 
@@ -152,7 +152,7 @@ def test_a_composite_with_a_reversed_item(read):
     diary = read(text, items=None, composite="na=down,sad,-happy", scale="1:7")
     assert series(diary) == [(1, 1, pytest.approx(7 / 3)), (1, 2, 3)]
     assert diary.scales == {"na": (1, 7)}
-    with pytest.raises(BeepwiseError, match="--scale"):
+    with pytest.raises(BeepwiseError, match="`scale`"):
         read(text, composite="na=down,-happy")
     with pytest.raises(BeepwiseError, match="different scales"):
         read(text, composite="na=down,sad", scale=["1:7", "sad=0:100"])
@@ -165,7 +165,7 @@ def test_one_row_an_answer(read):
     options = {"person": "who", "question": "q", "answer": "a", "items": "down,sad"}
     diary = read(LONG, **options)
     assert (diary.beep.tolist(), diary.ratings.tolist()) == ([1, 3], [[1, 2], [3, 4]])
-    with pytest.raises(BeepwiseError, match="--duplicates"):
+    with pytest.raises(BeepwiseError, match="duplicates="):
         read(f"{LONG}\nx,1,3,down,7", **options)
     assert read(f"{LONG}\nx,1,3,down,7", duplicates="last", **options).ratings.tolist() == [[1, 2], [7, 4]]
     assert read(f"{LONG}\nx,1,3,down,3", **options).ratings.tolist() == [[1, 2], [3, 4]]
@@ -216,7 +216,7 @@ def test_movisens_may_file_missed_beeps_under_a_form_of_their_own(read):
 
 def test_items_in_two_forms_need_where(read):
     text = PLATFORMS["m-Path"].replace("1705345000;", "1705345000;5")
-    with pytest.raises(BeepwiseError, match="--where questionListName="):
+    with pytest.raises(BeepwiseError, match="where=.questionListName="):
         read(text)
     assert series(read(text, where="questionListName=main")) == [(1, 1, 1), (1, 3, 3)]
 
@@ -239,14 +239,14 @@ def test_qualtrics_needs_a_person_and_a_gap(read):
     )
     with pytest.raises(BeepwiseError, match="one response"):
         read(text, person="ResponseId")
-    with pytest.raises(BeepwiseError, match="--max-gap"):
+    with pytest.raises(BeepwiseError, match="`max_gap`"):
         read(text, person="pid")
     assert read(text, person="pid", max_gap=120).follows.tolist() == [False, True, False]
 
 
 def test_a_forgotten_id_column_never_makes_one_person(read):
     assert len(read("day,beep,down\n1,1,1")) == 1
-    with pytest.raises(BeepwiseError, match="--person subjno"):
+    with pytest.raises(BeepwiseError, match="person=.subjno"):
         read("subjno,day,beep,down\n1,1,1,1\n2,1,2,1")
 
 

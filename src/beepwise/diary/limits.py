@@ -1,6 +1,9 @@
 """The largest input that is read or simulated. Each limit lies well above real use."""
 
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+    Place,
+)
 
 LIMITS = {
     "rows": 20_000_000,
@@ -14,17 +17,19 @@ LIMITS = {
 }
 
 
-def check_limit(place: str, what: str, count: float, way_out: str = "Give a part of it.") -> None:
+def check_limit(place: Place | str, what: str, count: float, way_out: str = "Give a part of it.") -> None:
+    """`place` may be just a file's name."""
     if count > LIMITS[what]:
-        raise DiaryError(
-            "TODO", f"{place}: {round(count):,} {what}, and the limit is {LIMITS[what]:,}. {way_out}"
-        )
+        place = Place(place) if isinstance(place, str) else place
+        opening = f"`{place.option}`: " if place.option else ""
+        text = f"{opening}{round(count):,} {what}, and the limit is {LIMITS[what]:,}. {way_out}"
+        raise DiaryError("too-large", text, place=place, value=round(count))
 
 
 def check_simulated_size(people: int, days: int, beeps: int = 1) -> None:
     """What could not be read again is not made."""
-    check_limit("--people", "people", people, "Give fewer.")
-    check_limit("--days", "days in one diary", days, "Give fewer.")
-    check_limit("--beeps", "beeps a day", beeps, "Give fewer.")
+    check_limit(Place(option="people"), "people", people, "Give fewer.")
+    check_limit(Place(option="days"), "days in one diary", days, "Give fewer.")
+    check_limit(Place(option="beeps"), "beeps a day", beeps, "Give fewer.")
     rows = int(people) * int(days) * int(beeps)
-    check_limit("The simulated diary", "rows", rows, "Give fewer --people or --days.")
+    check_limit("The simulated diary", "rows", rows, "Give fewer `people` or `days`.")

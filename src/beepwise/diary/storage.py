@@ -12,7 +12,10 @@ import pyarrow.parquet as pq
 
 from beepwise.diary.audit.parts import Reading
 from beepwise.diary.diary import Diary
-from beepwise.problems import FolderError
+from beepwise.problems import (
+    FolderError,
+    Place,
+)
 
 FORMAT = 1
 KEY = b"beepwise"
@@ -45,11 +48,11 @@ def load_diary(path: str | Path) -> Diary:
             table = file.read()
         rest = json.loads((table.schema.metadata or {})[KEY])
     except (OSError, KeyError, ValueError) as error:
-        raise FolderError("TODO", f"{path} is missing or is no saved diary. Run the study again.") from error
+        text = "it is missing or is no saved diary. Run the study again."
+        raise FolderError("damaged-file", text, place=Place(str(path))) from error
     if rest["format"] != FORMAT:
-        raise FolderError(
-            "TODO", f"{path} has format {rest['format']}, not {FORMAT}. Upgrade beepwise to read it."
-        )
+        text = f"it has format {rest['format']}, not {FORMAT}. Upgrade beepwise to read it."
+        raise FolderError("newer-format", text, place=Place(str(path)), value=rest["format"])
     people = pd.DataFrame(dict(rest["people"]))
     covariates = {
         name: pd.Series(values, dtype=None if any(isinstance(v, str) for v in values) else float)

@@ -107,13 +107,13 @@ def _check_excess(about: Description, diary: Diary, outside: Bools) -> None:
             message += (
                 "\nIf the scale is the same, and nobody went so high in training, declare it with --scale."
             )
-        strays = stray_codes(columns)
+        strays, fixes = stray_codes(columns), []
         if all(_are_codes(about.items[each], refused[each], columns[each], strays[each]) for each in refused):
             # Labelled groups and the outcome no longer show their codes, which are small numbers.
             elsewhere = {*diary.covariates.to_numpy().ravel(), *range(-1, 3)}
             entries = missing_entries(refused, columns, elsewhere)
-            message += f"\n{add_missing(list(map(as_text, values)), entries)}"
-        raise DiaryError("TODO", message)
+            fixes.append(add_missing(list(map(as_text, values)), entries))
+        raise DiaryError("outside-scale", message, *fixes)
 
 
 def _are_codes(item: Item, values: list[float], ratings: Floats, strays: list[float]) -> bool:

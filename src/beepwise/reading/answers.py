@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Floats, Ints
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+)
 from beepwise.reading.cells.values import coded
 from beepwise.reading.names import nearest
 from beepwise.reading.roles import Roles
@@ -31,9 +33,10 @@ def side_by_side(
     answered = beep[item >= 0]
     if len(roles.rated) > 1 and answered.groupby(answered).transform("size").median() < 2:
         raise DiaryError(
-            "TODO",
-            f"{table.name}: the answers to one beep do not share a time, so they cannot be put together.\n"
-            "Give --time the time of the beep itself, or give --day and --beep.",
+            "answers-apart",
+            "the answers to one beep do not share a time, so they cannot be put together.\n"
+            "Give `time` the time of the beep itself, or give `day` and `beep`.",
+            place=table.place(),
         )
     version = beep.groupby([beep, pd.Series(item)]).cumcount()
     _, firsts, place = np.unique(version * len(table) + beep, return_index=True, return_inverse=True)
@@ -60,8 +63,7 @@ def _items(table: RawTable, roles: Roles) -> tuple[Ints, np.ndarray]:
     for index, name in enumerate(roles.rated):
         if not (asked := questions.among([name])).any():
             hint = nearest(name, questions.levels, "It holds")
-            raise DiaryError(
-                "TODO", f'{table.name}: "{roles.question}" never says "{name}". {hint}.\nCheck --items.'
-            )
+            text = f'"{roles.question}" never says "{name}". {hint}.\nCheck `items`.'
+            raise DiaryError("unknown-name", text, place=table.place(column=roles.question), value=name)
         item[asked] = index
     return item, (item >= 0) | questions.gaps

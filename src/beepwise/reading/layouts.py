@@ -70,8 +70,8 @@ LAYOUTS = (
 # Columns that look as if they had a role, and would give a wrong diary in it.
 IMPOSTORS = {
     ("person", "responseid"): "names one response, not a person. Name the column that holds your own ids",
-    ("beep", "redcap_repeat_instance"): "counts entries, so it hides missed beeps. Give --time and --max-gap",
-    ("day", "redcap_repeat_instance"): "counts entries, so it hides missed days. Give --time",
+    ("beep", "redcap_repeat_instance"): "counts entries, so it hides missed beeps. Give `time` and `max_gap`",
+    ("day", "redcap_repeat_instance"): "counts entries, so it hides missed days. Give `time`",
 }
 
 

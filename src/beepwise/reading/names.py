@@ -4,15 +4,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 
-from beepwise.problems import DiaryError, UnnamedColumns
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+    Place,
+    UnnamedColumns,
+)
 from beepwise.reading.cells.doubts import refuse_sheet_errors
 from beepwise.reading.cells.values import coded, may_hold
 from beepwise.reading.formats.source import Source
 from beepwise.reading.table import RawTable
 from beepwise.words import quoted
 
-# These may go unused, or --missing may cover their spreadsheet errors.
-_CHECKED_WHEN_READ = ("items", "answer", "covariates", "outcome", "response-time")
+# These may go unused, or `missing` may cover their spreadsheet errors.
+_CHECKED_WHEN_READ = ("items", "answer", "covariates", "outcome", "response_time")
 
 
 def has_column(source: Source, name: str) -> bool:
@@ -23,15 +28,14 @@ def find_column(source: Source, name: str, option: str) -> str:
     """The file's own spelling of a name."""
     matches = [column for column in source.header if column == name]
     matches = matches or [column for column in source.header if column.casefold() == name.casefold()]
+    place = Place(source.name, column=name, option=option)
     if len(matches) > 1:
-        raise DiaryError(
-            "TODO", f'{source.name} has {len(matches)} columns called "{name}". Rename all but one.'
-        )
+        text = f'the header has {len(matches)} columns called "{name}". Rename all but one.'
+        raise DiaryError("repeated-name", text, place=place, value=name)
     if not matches:
-        hint = nearest(name, source.header, "Its columns")
-        raise UnnamedColumns(
-            "TODO", f'{source.name} has no column "{name}". {hint}.\nName the right one with --{option}.'
-        )
+        text = f'the header has no column "{name}". {nearest(name, source.header, "Its columns")}.'
+        fix = Fix(option, when="To name the right one")
+        raise UnnamedColumns("unknown-column", text, fix, place=place, value=name)
     return matches[0]
 
 
@@ -52,8 +56,6 @@ def nearest(name: str, known: Iterable[str], otherwise: str) -> str:
     spelling = {each.casefold(): each for each in known}
     close = [spelling[match] for match in get_close_matches(name.casefold(), spelling)]
     close += [each for key, each in spelling.items() if name.casefold() in key and each not in close][:3]
-    return (
-        f"The nearest names: {quoted(close)}"
-        if close
-        else f"{otherwise}: {quoted(list(spelling.values()), 30)}"
-    )
+    if close:
+        return f"The nearest names: {quoted(close)}"
+    return f"{otherwise}: {quoted(list(spelling.values()), 30)}"

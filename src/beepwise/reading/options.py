@@ -7,7 +7,11 @@ from datetime import date, time, tzinfo
 from typing import Any
 
 from beepwise.diary.limits import check_limit
-from beepwise.problems import bad_value, check_count
+from beepwise.problems import (
+    Place,
+    bad_value,
+    check_count,
+)
 from beepwise.words import as_text
 
 Scale = tuple[float, float]
@@ -19,6 +23,7 @@ def checked(option: str, given: Any) -> Any:
     match option:
         case "time" | "items" | "covariates" | "case" | "control" | "missing":
             _require(_is_values(value), option, value, "one name or value, or a list of them")
+            _require(option != "time" or len(as_list(value)) <= 2, option, value, "one column, or DATE,TIME")
         case "days":
             _require(
                 value == "all" or (type(value) is int and value > 0),
@@ -30,7 +35,7 @@ def checked(option: str, given: Any) -> Any:
             check_count(option, value)
         case "beeps_per_day":
             check_count(option, value)
-            check_limit("`beeps_per_day`", "beeps a day", value, "Give fewer.")
+            check_limit(Place(option=option), "beeps a day", value, "Give fewer.")
         case "max_gap" | "max_delay":
             _require(
                 type(value) in (int, float) and 0 < value < math.inf,

@@ -12,17 +12,21 @@ from beepwise.diary.audit.parts import Reading
 from beepwise.diary.diary import Diary, listed_for
 from beepwise.diary.limits import check_limit
 from beepwise.diary.trimming import first_days, leave_out
-from beepwise.problems import DiaryError, UnnamedColumns
+from beepwise.problems import (
+    DiaryError,
+    UnnamedColumns,
+)
 from beepwise.reading.answers import side_by_side
 from beepwise.reading.beeps.grid import build_grid
 from beepwise.reading.beeps.strays import refuse_totals, struck_out
 from beepwise.reading.beeps.unnamed import Unnamed
-from beepwise.reading.cells.ratings import Scale, codes_for, item_ratings, read_ratings
+from beepwise.reading.cells.ratings import codes_for, item_ratings, read_ratings
 from beepwise.reading.cells.values import Coded, coded
 from beepwise.reading.clock.zones import LocalClock, one_zone, zones_in_column
 from beepwise.reading.columns import Columns
 from beepwise.reading.formats.source import Source, open_source
 from beepwise.reading.names import has_column, load_columns
+from beepwise.reading.options import Scale
 from beepwise.reading.people.people import People, read_people
 from beepwise.reading.people.person_rows import PersonRows, in_diary, in_people_file, values_of_people
 from beepwise.reading.roles import Roles, assign_roles
@@ -30,6 +34,8 @@ from beepwise.reading.rows import ONE_PERSON, chosen_rows, common_conditions, re
 from beepwise.reading.suggestion import suggest_options
 from beepwise.reading.table import RawTable
 from beepwise.words import quoted
+
+NOT_CHOSEN = "not among the chosen rows"
 
 
 def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False, **known: Any) -> Diary:
@@ -66,21 +72,21 @@ def _read(
     rest = whole.keep(~struck)
     everything = PersonRows(rest, read_ids(rest, roles))
     everything = everything.keep(~everything.ids.gaps)
-    check_limit(file.name, "people", len(everything.ids.levels), "Check --person.")
+    check_limit(file.name, "people", len(everything.ids.levels), "Check `person`.")
     check_limit(
         file.name, "ratings", len(whole) * (1 if roles.question else len(roles.rated)), "Name fewer items."
     )
     chosen, form_notes = chosen_rows(everything.table, roles)
-    refuse_totals(everything.table.keep(chosen), roles, everything.ids.take(chosen))
+    chosen_only = everything.keep(chosen)
+    refuse_totals(chosen_only.table, roles, chosen_only.ids)
 
     of_people = partial(values_of_people, rest, people_file, roles)
-    beeps, rated = _beeps(everything.keep(chosen), roles, missing, scales, of_people)
+    beeps, rated = _beeps(chosen_only, roles, missing, scales, of_people)
     ratings, item_scales = item_ratings(rated, roles, scales)
     answered = np.asarray(~np.isnan(ratings).all(axis=1))
     if not answered.any():
-        raise DiaryError(
-            "TODO", f"{file.name} has no answer to {quoted(roles.items)}. Check --items and --missing."
-        )
+        text = f"no row has an answer to {quoted(roles.items)}. Check `items` and `missing`."
+        raise DiaryError("no-answers", text, place=whole.place())
     zones = _zones(columns.timezone, beeps, everything, people_file, roles, answered)
     clock = LocalClock(beeps.table, roles.date_order, zones, roles.layout.is_local)
     grid = build_grid(Unnamed(file, beeps.table), clock, roles, beeps.ids, ratings, columns)
@@ -99,13 +105,12 @@ def _read(
 
     is_chosen = np.bincount(beeps.ids.codes, minlength=len(answers)) > 0
     ids = np.array(beeps.ids.levels, dtype=object)
-    left_out = {"not chosen by --where or the form": ids[~is_chosen], "no answer": ids[is_chosen & ~answers]}
-    people_left_out = {reason: len(some) for reason, some in left_out.items()} | {
-        "only in the people file": never_answered
-    }
+    left_out = {NOT_CHOSEN: ids[~is_chosen], "no answer": ids[is_chosen & ~answers]}
+    people_left_out = {reason: len(some) for reason, some in left_out.items()}
+    people_left_out["only in the people file"] = never_answered
     rows_left_out = {
-        "named by --missing": int(struck.sum()),
-        "not chosen by --where or the form": int((~chosen).sum()),
+        "named as missing": int(struck.sum()),
+        NOT_CHOSEN: int((~chosen).sum()),
         "no answer": int((~answered).sum()),
     }
     notes = whole.notes + _role_notes(roles) + form_notes + grid.notes + people.notes
@@ -128,15 +133,17 @@ def _read(
         reading=Reading(
             rows=len(whole),
             people=len(answers) + never_answered,
-            people_left_out={reason: count for reason, count in people_left_out.items() if count},
-            rows_left_out={
-                reason: count for reason, count in (rows_left_out | grid.left_out).items() if count
-            },
+            people_left_out=_without_zeros(people_left_out),
+            rows_left_out=_without_zeros(rows_left_out | grid.left_out),
             notes=notes + _missing_code_notes(beeps.table, roles, missing),
-            common_where=common_conditions(everything.table.keep(chosen), roles, everything.ids.take(chosen)),
+            common_where=common_conditions(chosen_only.table, roles, chosen_only.ids),
         ),
     )
     return _with_outcome_only(diary, people, answers)
+
+
+def _without_zeros(counts: dict[str, int]) -> dict[str, int]:
+    return {reason: count for reason, count in counts.items() if count}
 
 
 def _zones(
@@ -168,7 +175,7 @@ def _columns_to_load(
         if has_column(file, name) or not (people_file and has_column(people_file, name)):
             wanted[name] = option
     simulated = "simulated" if has_column(file, "simulated") else None
-    return {name: "response-time" for name in (roles.response_time, roles.form, simulated) if name} | wanted
+    return {name: "response_time" for name in (roles.response_time, roles.form, simulated) if name} | wanted
 
 
 def _beeps(
@@ -206,4 +213,4 @@ def _missing_code_notes(table: RawTable, roles: Roles, missing: list[str]) -> li
     names = [name for name in roles.rated + roles.covariates if missing and name in table.cells]
     counts = {name: coded(table, name).among(codes_for(name, missing)).sum() for name in names}
     listed = ", ".join(f'{count} in "{name}"' for name, count in counts.items() if count)
-    return [f"Cells read as missing because of --missing: {listed}."] if listed else []
+    return [f"Cells read as missing because they hold a missing code: {listed}."] if listed else []

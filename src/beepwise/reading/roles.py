@@ -4,7 +4,14 @@ import re
 from dataclasses import dataclass
 
 from beepwise.diary.limits import check_limit
-from beepwise.problems import DiaryError, PlanError, UnnamedColumns
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+    Place,
+    PlanError,
+    UnnamedColumns,
+    bad_value,
+)
 from beepwise.reading.columns import PAPER_ITEMS, Columns
 from beepwise.reading.formats.source import Source
 from beepwise.reading.layouts import IMPOSTORS, Layout, recognise
@@ -70,9 +77,8 @@ class Roles:
     def of_people(self) -> list[tuple[str, str]]:
         """The columns that describe a person, each with its option."""
         named = [(self.outcome, "outcome"), *((name, "covariates") for name in self.covariates)]
-        return [(name, option) for name, option in named if name] + [
-            (n, role) for role, n in self.groups.items()
-        ]
+        named += [(name, role) for role, name in self.groups.items()]
+        return [(name, option) for name, option in named if name]
 
 
 def assign_roles(source: Source, people: Source | None, columns: Columns, *, needs_outcome: bool) -> Roles:
@@ -81,24 +87,17 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
 
     layout = recognise(source.header)
     composites = columns.composites
-    items = (
-        columns.listed("items", source.header)
-        if columns.items is not None or composites
-        else list(PAPER_ITEMS)
-    )
+    is_default = columns.items is None and not composites
+    items = list(PAPER_ITEMS) if is_default else columns.listed("items", source.header)
     if not items and not composites:
-        raise DiaryError("TODO", "--items is empty. Name at least one column of ratings.")
+        raise bad_value("items", columns.items, "at least one column of ratings")
     check_limit(source.name, "items", len(items), "Name fewer.")
     if bool(columns.question) != bool(columns.answer):
-        raise PlanError(
-            "TODO", "--question and --answer go together: one names the item, the other holds its rating."
-        )
+        text = "`question` and `answer` go together: one names the item, the other holds its rating."
+        raise PlanError("missing-option", text, Fix("answer" if columns.question else "question"))
 
-    day, beep, time = (
-        columns.day or if_present("day"),
-        columns.beep or if_present("beep"),
-        columns.listed("time"),
-    )
+    day, beep = columns.day or if_present("day"), columns.beep or if_present("beep")
+    time = columns.listed("time")
     own_time = [name.casefold() for name in time] in ([], [name.casefold() for name in layout.time])
     if not time and not (columns.day and columns.beep) and (layout.time or not day):
         time = list(layout.time)
@@ -139,9 +138,9 @@ def _nobody(source: Source, needs_outcome: bool) -> str | None:
     """A file with no column of ids is one person's. One that seems to have them must name it."""
     likely = [name for name in source.header if LIKE_AN_ID.fullmatch(name) or name.endswith(("Id", "ID"))]
     if likely:
+        fix = Fix("person", likely[0], when=f'If "{likely[0]}" holds the ids')
         raise UnnamedColumns(
-            "TODO",
-            f'{source.name} has no column "person". If "{likely[0]}" holds the ids, add --person {likely[0]}.',
+            "unnamed-ids", 'the header has no column "person".', fix, place=Place(source.name)
         )
     return "person" if needs_outcome else None
 
@@ -149,12 +148,11 @@ def _nobody(source: Source, needs_outcome: bool) -> str | None:
 def _check_roles(source: Source, roles: Roles) -> None:
     option_of: dict[str, str] = {}
     for name, option in roles.of_beeps + roles.of_people:
+        place = Place(source.name, column=name, option=option)
         if why := IMPOSTORS.get((option, name.casefold())):
-            raise DiaryError("TODO", f'{source.name}: "{name}" {why}.')
+            raise DiaryError("unfit-column", f'"{name}" {why}.', place=place)
         own = find_column(source, name, option) if has_column(source, name) else name
         if own in option_of:
-            raise DiaryError(
-                "TODO",
-                f'{source.name}: "{name}" is used for both --{option_of[own]} and --{option}. Give a column one role.',
-            )
+            text = f'"{name}" is used for both `{option_of[own]}` and `{option}`. Give a column one role.'
+            raise DiaryError("conflicting-options", text, place=place)
         option_of[own] = option

@@ -29,8 +29,8 @@ NO_ITEM = re.compile(
 
 
 def suggest_options(source: Source) -> dict[str, str]:
-    layout, header = recognise(source.header), list(dict.fromkeys(source.header))
-    header = [name for name in header if source.header.count(name) == 1]
+    layout = recognise(source.header)
+    header = [name for name in source.header if source.header.count(name) == 1]
     found = {role: _named(header, role, re.compile(like, re.I)) for role, like in LIKELY_NAMES.items()}
     person = _named(header, "person", re.compile(layout.person, re.I) if layout.person else LIKE_AN_ID)
     person = person or _named(header, "person", MAY_BE_AN_ID)
@@ -38,28 +38,23 @@ def suggest_options(source: Source) -> dict[str, str]:
     if not layout.time:
         # A date is safer than a day number, which may wrap or restart.
         by_time = found["time"] and (
-            not found["day"] or not found["beep"] or found["time"].casefold() == "date"
+            found["time"].casefold() == "date" or not (found["day"] and found["beep"])
         )
         options |= {"time": found["time"]} if by_time else {"day": found["day"]}
         options["beep"] = found["beep"]
     sample = source.load(header, rows=SAMPLE_ROWS)
     people = coded(sample, person).codes if person else np.zeros(len(sample))
     taken = {person, *found.values()}
-    options["items"] = (
-        ",".join(_items(sample, [name for name in header if name not in taken], people)) or "A,B,C"
-    )
-    if found["outcome"]:
-        options |= {"outcome": found["outcome"]} | _classes(
-            categories(source.load([found["outcome"]]), found["outcome"])
-        )
+    others = [name for name in header if name not in taken]
+    options["items"] = ",".join(_items(sample, others, people)) or "A,B,C"
+    if outcome := found["outcome"]:
+        options |= {"outcome": outcome} | _classes(categories(source.load([outcome]), outcome))
     return {option: value for option, value in options.items() if value}
 
 
 def _named(header: list[str], role: str, pattern: re.Pattern[str]) -> str | None:
-    return next(
-        (name for name in header if pattern.fullmatch(name) and (role, name.casefold()) not in IMPOSTORS),
-        None,
-    )
+    fit = (name for name in header if (role, name.casefold()) not in IMPOSTORS)
+    return next(filter(pattern.fullmatch, fit), None)
 
 
 def _items(sample: RawTable, names: list[str], people: np.ndarray) -> list[str]:
@@ -68,18 +63,19 @@ def _items(sample: RawTable, names: list[str], people: np.ndarray) -> list[str]:
     for name in names:
         if name and not NO_ITEM.fullmatch(name):
             numbers = pd.Series(coded(sample, name).numbers())
-            if numbers.abs().quantile(0.5) <= 100 and numbers.groupby(people).nunique().median() > 1:
-                answers[name] = numbers.count() * (
-                    numbers.nunique() < max(102, len(numbers) / 2) or numbers.max() <= 100
-                )
+            varies = numbers.groupby(people).nunique().median() > 1
+            is_bounded = numbers.nunique() < max(102, len(numbers) / 2) or numbers.max() <= 100
+            if numbers.abs().median() <= 100 and varies and is_bounded:
+                answers[name] = numbers.count()
     return [name for name, count in answers.items() if count > 0.7 * max(answers.values())][:MOST_ITEMS]
 
 
 def _classes(outcome: Coded) -> dict[str, str]:
     controls = [value for value in outcome.levels if LIKE_A_CONTROL.fullmatch(value)]
     cases = [value for value in outcome.levels if LIKE_A_CASE.fullmatch(value) and value not in controls]
-    choices = "|".join(outcome.levels[:6])
+    # Its spaces make every shell's quoting enclose it, so that < and > redirect nothing.
+    placeholder = f"<choose {' or '.join(outcome.levels[:6])}>"
     if not cases and controls and len(outcome.levels) == 2:
         cases = [value for value in outcome.levels if value not in controls]
-    classes = {"case": ",".join(cases) or f"<{choices}>"}
-    return classes | ({"control": ",".join(controls) or f"<{choices}>"} if len(outcome.levels) > 2 else {})
+    classes = {"case": ",".join(cases) or placeholder}
+    return classes | ({"control": ",".join(controls) or placeholder} if len(outcome.levels) > 2 else {})

@@ -1,12 +1,16 @@
 """Columns that number the days or the beeps."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.problems import (
+    Fix,
+)
 from beepwise.reading.beeps.placed import Placed, changes, run_lengths
 from beepwise.reading.cells.values import coded, first, such_values
-from beepwise.reading.clock.times import shown
 from beepwise.reading.table import RawTable
 
 LARGEST_DAY, LARGEST_BEEP = 1_000_000, 1_000_000_000
@@ -33,11 +37,11 @@ def read_counter(table: RawTable, name: str, role: str, answered: Bools) -> Floa
         if code in distinct and (np.abs(distinct - code) <= 30).sum() == 1 < len(distinct):
             usable &= numbers != code
     if (wrong := answered & given & ~usable).any():
-        raise table.error(
-            first(wrong),
-            f"{shown(table, [name], first(wrong))}, not a {role} number{such_values(wrong)}.\n"
-            f"Correct or empty the cell, or give --{role} a column that counts 1, 2, 3 and so on.",
+        reason = (
+            f"not a {role} number{such_values(wrong)}.\n"
+            f"Correct or empty the cell, or give `{role}` a column that counts 1, 2, 3 and so on."
         )
+        raise table.error("not-a-counter", first(wrong), [name], reason)
     return np.where(usable, numbers, np.nan)
 
 
@@ -58,27 +62,32 @@ def refuse_wrapping(table: RawTable, name: str, placed: Placed) -> None:
         wraps &= (hole[wraps] >= 10).all()
     # Where as many unbroken diaries start on day 1, the days count from each person's own start.
     if wraps.sum() > ((low <= 1) & (hole < 10)).sum():
-        at = starts[first(wraps)] + first(step[starts[first(wraps)] :] == hole[first(wraps)])
+        whose = first(wraps)
+        at = starts[whose] + first(step[starts[whose] :] == hole[whose])
         row = int(placed.rows[placed.day_starts[at]])
-        raise table.error(
-            row,
-            f'"{name}" jumps from {day[at - 1]} to {day[at]}, like a day of the {period} that wraps round.\n'
-            "Give the column of dates as --time, in place of --day. If these are days of the study, add 1000 to all.",
+        reason = (
+            f"a jump from {day[at - 1]}, like a day of the {period} that wraps round.\n"
+            "If these are days of the study, add 1000 to all."
         )
+        fix = Fix("time", when="If not, to name a column of dates in place of `day`")
+        raise table.error("wrapping-days", row, [name], reason, fix)
 
 
 def refuse_contradiction(
-    table: RawTable, names: list[str], person: Ints, day: Floats, date: Floats, are_dates: bool, way_out: str
+    table: RawTable,
+    names: list[str],
+    person: Ints,
+    day: Floats,
+    date: Floats,
+    are_dates: bool,
+    fixes: Sequence[Fix],
 ) -> None:
     """Each person's day numbers must keep step with the calendar."""
     lead = day - date
     usual = 0 if are_dates else pd.Series(lead).groupby(person).transform("median").round().to_numpy()
     if (wrong := np.abs(lead - usual) > 0).any():
-        raise table.error(
-            first(wrong),
-            f"{shown(table, names, first(wrong))}, so the day contradicts the date or wraps round"
-            f"{such_values(wrong)}.\n{way_out}",
-        )
+        reason = f"so the day contradicts the date or wraps round{such_values(wrong)}."
+        raise table.error("day-against-date", first(wrong), names, reason, *fixes)
 
 
 def runs_on(placed: Placed) -> bool:
@@ -107,12 +116,11 @@ def restart_daily(
         if beep.max() <= size:
             return beep, size
     if unbroken and answered[placed.rows].all():
-        row = int(placed.rows[-1])
-        raise table.error(
-            row,
-            f"{shown(table, [name], row)}. It runs on across days of unequal length and never skips, so it "
-            "counts answers and hides missed beeps.\nIn place of --beep, give --time and --max-gap MINUTES.",
+        reason = (
+            "and runs on across days of unequal length without a skip, so it counts answers and hides missed "
+            "beeps.\nIn place of `beep`, give `time` and `max_gap`."
         )
+        raise table.error("unfit-column", int(placed.rows[-1]), [name], reason)
     return count - placed.for_rows(count[placed.day_starts]) + 1, widest
 
 

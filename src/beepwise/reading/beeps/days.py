@@ -5,15 +5,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+)
 from beepwise.reading.beeps import counters, nights
 from beepwise.reading.beeps.placed import Placed, is_daily, place_rows
 from beepwise.reading.cells.values import Coded
-from beepwise.reading.clock.times import Times, shown
+from beepwise.reading.clock.times import Times
 from beepwise.reading.clock.zones import LocalClock
 from beepwise.reading.roles import Roles
 
 EVENINGS = "An entry in the small hours counts as the evening before's."
+IF_DAYS_AND_DATES_DIFFER = (
+    Fix("day", remove=True, when="To use the date"),
+    Fix("day_starts", example="04:00", when="For beeps after midnight"),
+    Fix("where", example=["COL=VALUE"], when="To choose one of several periods"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +49,10 @@ def with_whole_nights(
     days: Days, clock: LocalClock, roles: Roles, ids: Coded, names: list[str], place: Floats
 ) -> Days:
     """A daily diary's late entries join their evening. In any other, a day that starts by daylight is refused."""
-    if (times := days.timed) is None or not len(
-        (by_time := place_rows(ids.codes, days.day, times.instant)).rows
-    ):
+    if (times := days.timed) is None:
+        return days
+    by_time = place_rows(ids.codes, days.day, times.instant)
+    if not len(by_time.rows):
         return days
     may_move = roles.may_be_daily and not days.are_numbered and days.start is None
     if may_move and (evenings := _as_evening_entries(ids, by_time, times)) is not None:
@@ -77,17 +86,17 @@ def _days(
     table, times = clock.table, clock.read(*roles.time) if roles.time else None
     if roles.day is None:
         if times is None or not times.has_date:
-            raise DiaryError(
-                "TODO",
-                f"{table.name}: no column gives the day. Name one with --day, or give --time DATE,TIME.",
-            )
+            text = "no column gives the day. Name one with `day`, or give `time` a column of dates and one of times."
+            raise DiaryError("missing-option", text, place=table.place())
         return times.days(day_starts), times, False
     day = counters.read_counter(table, roles.day, "day", answered)
     are_dates = day is None
     if day is None:
         dates = clock.read(roles.day)
         if not dates.has_date:
-            raise table.error(0, f"{shown(table, [roles.day], 0)}. Give --day a column of days or dates.")
+            raise table.error(
+                "unfit-column", 0, [roles.day], "with no date.\nGive `day` a column of days or dates."
+            )
         if times is None:
             return dates.days(day_starts), dates, False
         day = dates.date
@@ -102,11 +111,6 @@ def _days(
     date = times.days(day_starts)
     # A column of dates may follow the calendar past midnight.
     day = np.where(are_dates & (day == times.date), date, day)
-    way_out = (
-        "Leave out --day to use the date. For beeps after midnight, add --day-starts 04:00; "
-        "for several periods, choose one with --where COL=VALUE."
-    )
-    if clock.may_be_elsewhere(times):
-        way_out = f"The times are in UTC. {nights.ASK_FOR_ZONE}"
-    counters.refuse_contradiction(table, [roles.day, *roles.time], ids.codes, day, date, are_dates, way_out)
+    fixes = nights.ASK_FOR_ZONE if clock.may_be_elsewhere(times) else IF_DAYS_AND_DATES_DIFFER
+    counters.refuse_contradiction(table, [roles.day, *roles.time], ids.codes, day, date, are_dates, fixes)
     return day if not are_dates else np.where(np.isnan(date), day, date), times, not are_dates

@@ -3,9 +3,14 @@
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
-from beepwise.problems import DiaryError, PlanError
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+    Place,
+    PlanError,
+)
 from beepwise.reading.cells.values import first, such_values
-from beepwise.reading.clock.times import MINUTE, Times, shown
+from beepwise.reading.clock.times import MINUTE, Times
 from beepwise.reading.clock.zones import LocalClock
 from beepwise.reading.roles import Roles
 
@@ -17,24 +22,21 @@ def late_answers(
     if max_delay is None or times is None:
         return np.zeros(len(table), dtype=bool), []
     if roles.response_time is None or roles.response_time in roles.time:
-        raise PlanError(
-            "TODO",
-            "--max-delay needs two columns: the scheduled time as --time, and --response-time. Name both.",
-        )
+        text = "`max_delay` needs two columns: the scheduled time as `time`, and `response_time`."
+        raise PlanError("missing-option", text, Fix("response_time"), place=Place(option="max_delay"))
     response = clock.read(roles.response_time)
     if not response.has_clock:
-        raise DiaryError(
-            "TODO", f'{table.name}: "{roles.response_time}" has no time of day. Check --response-time.'
-        )
+        text = f'"{roles.response_time}" has no time of day. Check `response_time`.'
+        raise DiaryError("unfit-column", text, place=table.place(column=roles.response_time))
     delay = response.seconds_after(times)
     if (early := answered & (delay < -5 * MINUTE)).sum() > answered.sum() / 10:
-        raise table.error(
-            first(early),
-            f"{shown(table, [*roles.time, roles.response_time], first(early))}: an answer before its beep"
-            f"{such_values(early)}.\nCheck that --time and --response-time are in one time zone.",
+        reason = (
+            f"an answer before its beep{such_values(early)}.\n"
+            "Check that `time` and `response_time` are in one time zone."
         )
+        raise table.error("early-answer", first(early), [*roles.time, roles.response_time], reason)
     unknown = int((answered & np.isnan(delay)).sum())
-    notes = [f"--max-delay could not be applied to {unknown} answers that lack a time."] if unknown else []
+    notes = [f"The delay is unknown for {unknown} answers that lack a time."] if unknown else []
     return delay > max_delay * MINUTE, notes
 
 

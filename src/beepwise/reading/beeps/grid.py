@@ -7,8 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.audit.parts import DUPLICATE, UNPLACED
 from beepwise.diary.limits import check_limit
-from beepwise.problems import DiaryError, PlanError
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+    Place,
+    PlanError,
+)
 from beepwise.reading.beeps import counters
 from beepwise.reading.beeps.days import read_days, with_whole_nights
 from beepwise.reading.beeps.delays import answered_at, late_answers
@@ -18,7 +24,7 @@ from beepwise.reading.beeps.placed import Placed, changes, place_rows
 from beepwise.reading.beeps.strays import refuse_stray_days
 from beepwise.reading.beeps.unnamed import Unnamed
 from beepwise.reading.cells.values import Coded, first
-from beepwise.reading.clock.times import Times, shown
+from beepwise.reading.clock.times import Times
 from beepwise.reading.clock.zones import LocalClock
 from beepwise.reading.columns import Columns
 from beepwise.reading.roles import Roles
@@ -65,9 +71,8 @@ def build_grid(
     placed = place_rows(ids.codes, days.day, place)
     has_answers = answered[placed.rows]
     if not has_answers.any():
-        raise DiaryError(
-            "TODO", f"{table.name}: no row with answers has a day and a beep. Check {quoted(names)}."
-        )
+        text = f"no row with answers has a day and a beep. Check {quoted(names)}."
+        raise DiaryError("no-answers", text, place=table.place())
     if roles.day and days.times is None:
         counters.refuse_wrapping(table, roles.day, placed)
     refuse_stray_days(
@@ -81,8 +86,9 @@ def build_grid(
     late, delay_notes = late_answers(clock, roles, days.timed, answered, columns.max_delay)
     kept = np.flatnonzero(has_answers & ~late[placed.rows])
     if not len(kept):
+        text = f"every answer came over {columns.max_delay:g} minutes after its beep. Raise `max_delay`."
         raise DiaryError(
-            "TODO", f"{table.name}: every answer is later than --max-delay {columns.max_delay}. Raise it."
+            "no-answers", text, place=Place(table.name, option="max_delay"), value=columns.max_delay
         )
     opens_beep = changes(placed.person[kept], placed.day[kept], numbered.beep[kept])
     rows = twins(placed.rows[kept], opens_beep).one_row_a_beep(
@@ -95,9 +101,9 @@ def build_grid(
     if roles.keeps_whole_days and counter:
         beeps = _with_beepless(beeps, answered & np.isnan(place) & ~np.isnan(days.day), ids.codes, days.day)
     left_out = {
-        "no day or beep": int(answered.sum() - has_answers.sum()) - (len(beeps.rows) - len(rows)),
-        "answered later than --max-delay": int(has_answers.sum()) - len(kept),
-        "a duplicate": len(kept) - len(rows),
+        UNPLACED: int(answered.sum() - has_answers.sum()) - (len(beeps.rows) - len(rows)),
+        "answered too late": int(has_answers.sum()) - len(kept),
+        DUPLICATE: len(kept) - len(rows),
     }
 
     first_day, opens_diary = np.zeros(len(ids.levels), dtype=np.int64), changes(beeps.person)
@@ -111,7 +117,7 @@ def build_grid(
         columns.beeps_per_day or int(numbered.beeps_per_day),
         _listed_days(placed, numbered, first_day),
         [*_zone_notes(columns, days.timed), *days.notes, *numbered.notes, *delay_notes],
-        {reason: count for reason, count in left_out.items() if count},
+        left_out,
     )
 
 
@@ -119,7 +125,7 @@ def _order_within_days(
     table: RawTable, roles: Roles, times: Times | None, answered: Bools, columns: Columns
 ) -> tuple[str | None, Floats]:
     """The column of beep numbers, if one is used, and each row's number or else its time."""
-    # --max-gap asks for numbering by time, which overrules a column that is merely called "beep".
+    # `max_gap` asks for numbering by time, which overrules a column that is merely called "beep".
     name = roles.beep if columns.beep or columns.max_gap is None else None
     numbers = counters.read_counter(table, name, "beep", answered) if name else None
     has_counter = numbers is not None and not np.isnan(numbers).all()
@@ -144,8 +150,8 @@ def _zone_notes(columns: Columns, times: Times | None) -> list[str]:
     if columns.timezone is None or times is None:
         return []
     if times.offset is None:
-        return ["The times are local already, so --timezone changed nothing."]
-    return ["Times were moved to the zone that --timezone gives."]
+        return ["The times are local already, so the time zone changed nothing."]
+    return ["Times were moved to the time zone that was given."]
 
 
 def _listed_days(placed: Placed, numbered: Numbered, first_day: Ints) -> Ints | None:
@@ -157,29 +163,20 @@ def _listed_days(placed: Placed, numbered: Numbered, first_day: Ints) -> Ints | 
 
 
 def _refuse_idle_options(columns: Columns, *, has_times: bool, has_counter: bool) -> None:
-    given = {
-        "--max-gap": columns.max_gap,
-        "--max-delay": columns.max_delay,
-        "--day-starts": columns.day_starts,
-        "--timezone": columns.timezone,
-    }
-    for option, value in given.items():
-        if value is not None and not has_times:
-            raise PlanError(
-                "TODO", f"{option} needs each beep's time of day. Name it with --time, or drop {option}."
-            )
+    for option in ("max_gap", "max_delay", "day_starts", "timezone"):
+        if getattr(columns, option) is not None and not has_times:
+            fixes = Fix("time", when="If a column holds it"), Fix(option, remove=True, when="If not")
+            text = f"`{option}` needs each beep's time of day."
+            raise PlanError("missing-option", text, *fixes, place=Place(option=option))
     if columns.max_gap is not None and has_counter:
-        raise PlanError(
-            "TODO", "--max-gap is for files without beep numbers. Drop either --max-gap or --beep."
-        )
+        fixes = Fix("max_gap", remove=True), Fix("beep", remove=True, when="To go by the times instead")
+        raise PlanError("conflicting-options", "`max_gap` is for files without beep numbers.", *fixes)
 
 
 def _check_length(table: RawTable, name: str, rows: Ints, person: Ints, day: Ints) -> None:
     last = int(day.argmax())
     start, end = int(rows[first(person == person[last])]), int(rows[last])
-    check_limit(
-        f"{table.name}, rows {table.row_number(start)} and {table.row_number(end)}",
-        "days in one diary",
-        int(day[last]),
-        f"In one, {shown(table, [name], start)}; in the other, {shown(table, [name], end)}. Correct it.",
+    way_out = (
+        f"Here {table.shown(end, [name])}, and in row {table.row_number(start)} {table.shown(start, [name])}."
     )
+    check_limit(table.place(end, name), "days in one diary", int(day[last]), f"{way_out} Correct it.")

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.problems import (
+    Fix,
+)
 from beepwise.reading.beeps.placed import Placed, changes, run_lengths
 from beepwise.reading.cells.values import first
-from beepwise.reading.clock.times import DAY, HOUR, Times, shown
+from beepwise.reading.clock.times import DAY, HOUR, Times
 from beepwise.reading.table import RawTable
 
 SHORTEST_NIGHT = 4 * HOUR
@@ -19,8 +22,12 @@ EVENING = (-9 * HOUR, 3 * HOUR)
 LATEST_ENTRY = 8 * HOUR
 """After the usual time."""
 ASK_FOR_ZONE = (
-    "Say where people lived with --timezone, such as America/Chicago, or name a column of zones. "
-    "If the times are local after all, add --timezone UTC."
+    Fix(
+        "timezone",
+        example="America/Chicago",
+        when="To say where people lived, by a zone or a column of zones",
+    ),
+    Fix("timezone", "UTC", when="If the times are local after all"),
 )
 
 
@@ -41,7 +48,7 @@ def refuse_days_that_need_a_zone(table: RawTable, names: list[str], placed: Plac
     if (doubtful := is_cut | (np.abs(since_usual - days_on * DAY) > LATEST_ENTRY)).any():
         row = int(placed.rows[first(doubtful)])
         raise table.error(
-            row, f"{shown(table, names, row)}, in UTC, so the day of this entry is unclear.\n{ASK_FOR_ZONE}"
+            "needs-timezone", row, names, "in UTC, so the day of this entry is unclear.", *ASK_FOR_ZONE
         )
 
 
@@ -97,9 +104,7 @@ def refuse_cut_days(
     """For diaries with several beeps a day. `day_starts` is None unless the user gave it."""
     lulls = _Lulls.of(placed, times, day_starts or 0)
     misplaced = lulls.night_is_elsewhere
-    evening_cut = (
-        _cut_evenings(placed, times) if day_starts is None else np.zeros(len(placed.rows), dtype=bool)
-    )
+    evening_cut = _cut_evenings(placed, times) if day_starts is None else np.zeros(len(placed.rows), bool)
     if lacks_zone:
         doubtful = misplaced.any() or lulls.night_may_be_elsewhere.mean() > 0.5
     else:
@@ -110,12 +115,12 @@ def refuse_cut_days(
     row = _row_to_show(placed, evening_cut, misplaced if misplaced.any() else lulls.night_may_be_elsewhere)
     start = _clock_text(day_starts or 0)
     if lacks_zone:
-        cause = f"in UTC, where {start} may fall in the middle of people's day.\n{ASK_FOR_ZONE}"
-    elif evening_cut.any():
-        cause = f"which seems to belong to the day before.\n{_way_out(placed, times, lulls)}"
-    else:
-        cause = f"and people are awake at {start}, when a new day starts.\n{_way_out(placed, times, lulls)}"
-    raise table.error(row, f"{shown(table, names, row)}, {cause}")
+        reason = f"in UTC, where {start} may fall in the middle of people's day."
+        raise table.error("needs-timezone", row, names, reason, *ASK_FOR_ZONE)
+    reason = f"and people are awake at {start}, when a new day starts."
+    if evening_cut.any():
+        reason = "which seems to belong to the day before."
+    raise table.error("cut-days", row, names, reason, _better_start(placed, times, lulls))
 
 
 def _cut_evenings(placed: Placed, times: Times) -> Bools:
@@ -131,7 +136,7 @@ def _row_to_show(placed: Placed, evening_cut: Bools, people: Bools) -> int:
     return int(placed.rows[placed.person_starts[first(people)]])
 
 
-def _way_out(placed: Placed, times: Times, lulls: _Lulls) -> str:
+def _better_start(placed: Placed, times: Times, lulls: _Lulls) -> Fix:
     """Offers only a start of the day that leaves the fewest people's nights inside their days."""
     nights = lulls.middle_of_other[lulls.night_is_elsewhere]
     middle = [round(np.quantile(nights, 0.5, method="lower") / HOUR) % 24 * HOUR] if len(nights) else []
@@ -142,9 +147,9 @@ def _way_out(placed: Placed, times: Times, lulls: _Lulls) -> str:
 
     best = min([USUAL_START, *middle], key=badness)
     if badness(best)[1] > len(placed.person_starts) / 2:
-        return "Beeps come round the clock, so say when a day starts, such as --day-starts 00:00."
-    hint = f"Add --day-starts {_clock_text(best)}, a time at which people seem to sleep."
-    return hint if best <= 7 * HOUR else f"{hint} That is no usual night: check the times' zone."
+        return Fix("day_starts", example="00:00", when="As beeps come round the clock")
+    doubt = "" if best <= 7 * HOUR else " (no usual night, so check the times' zone)"
+    return Fix("day_starts", _clock_text(best), when=f"To start the day when people seem to sleep{doubt}")
 
 
 def _clock_text(seconds: int) -> str:

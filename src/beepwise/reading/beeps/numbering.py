@@ -1,20 +1,23 @@
 """Numbering the beeps of each day: by a counter, by their times, or as the one entry of a daily diary."""
 
-import shlex
 from dataclasses import dataclass
 
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.compliance import day_sizes
-from beepwise.problems import PlanError
+from beepwise.problems import (
+    Fix,
+    Place,
+    PlanError,
+)
 from beepwise.reading.beeps import counters, schedule
 from beepwise.reading.beeps.days import Days
-from beepwise.reading.beeps.duplicates import FEWEST_SYSTEMATIC, Twins, how_to_separate
+from beepwise.reading.beeps.duplicates import CHOOSE_A_FORM, FEWEST_SYSTEMATIC, Twins, how_to_separate
 from beepwise.reading.beeps.placed import Placed, is_daily, rare_days, run_lengths
 from beepwise.reading.beeps.strays import refuse_stray_beeps
 from beepwise.reading.cells.values import first, such_values
-from beepwise.reading.clock.times import DAY, MINUTE, shown
+from beepwise.reading.clock.times import DAY, MINUTE
 from beepwise.reading.columns import Columns
 from beepwise.reading.roles import Roles
 from beepwise.reading.table import RawTable
@@ -52,9 +55,8 @@ def number_beeps(
         return _without_order(twins, columns)
     if _is_daily(roles, placed, placed.beeps_in_day, is_ordered=columns.max_gap is not None):
         return daily
-    return _from_times(
-        table, roles, placed, answered, (times.clock[placed.rows] - (days.start or 0)) % DAY, columns
-    )
+    since_day_start = (times.clock[placed.rows] - (days.start or 0)) % DAY
+    return _from_times(table, roles, placed, answered, since_day_start, columns)
 
 
 def _is_daily(roles: Roles, placed: Placed, last_beeps: Ints, *, is_ordered: bool) -> bool:
@@ -69,20 +71,17 @@ def _without_order(twins: Twins, columns: Columns) -> Numbered:
     table, repeats = twins.unnamed.table, np.flatnonzero(~twins.opens_beep)
     if np.median(run_lengths(np.flatnonzero(twins.opens_beep), len(twins.rows))) > 1:
         row, before = int(twins.rows[repeats[0]]), int(twins.rows[repeats[0] - 1])
-        way_out = "Name their numbers with --beep or their times with --time."
+        reason = f"as in row {table.row_number(before)}, and nothing orders the beeps of a day."
+        fixes = [schedule.NAME_THE_BEEPS, Fix("time", when="If one holds their times")]
         if len(repeats) >= FEWEST_SYSTEMATIC and (separator := twins.separated_by(repeats)):
-            way_out = how_to_separate(separator)
+            remark, fix = how_to_separate(separator)
+            reason, fixes = f"{reason}\n{remark}", [fix]
             if not separator.are_dates:
-                way_out += f" If they number the beeps, add --beep {shlex.quote(separator.name)}."
-        raise table.error(
-            row,
-            f"{shown(table, twins.names, row)}, as in row {table.row_number(before)}, and nothing orders the beeps "
-            f"of a day.\n{way_out}",
-        )
+                fixes.append(Fix("beep", separator.name, when="If they number the beeps"))
+        raise table.error("unordered-beeps", row, twins.names, reason, *fixes)
     if (columns.beeps_per_day or 1) > 1:
-        raise PlanError(
-            "TODO", f"--beeps-per-day is {columns.beeps_per_day}, but no column numbers them. Add --beep."
-        )
+        text = f"`beeps_per_day` is {columns.beeps_per_day}, but no column numbers them."
+        raise PlanError("missing-option", text, Fix("beep"), place=Place(option="beeps_per_day"))
     return Numbered(np.ones_like(twins.rows), 1, ["No column numbers the beeps: each day is one beep."])
 
 
@@ -109,11 +108,11 @@ def _from_counter(
         refuse_stray_beeps(table, name, placed, beep, answered)
     elif (over := beep > declared).any():
         row = int(placed.rows[over].min())
-        raise table.error(
-            row,
-            f"{shown(table, [name], row)}, but a day has {declared} beeps counted from {1 - shift}"
-            f"{such_values(over)}.\nCorrect the value or --beeps-per-day.",
+        reason = (
+            f"but a day has {declared} beeps counted from {1 - shift}{such_values(over)}.\n"
+            "Correct the value or `beeps_per_day`."
         )
+        raise table.error("too-many-beeps", row, [name], reason)
     size = size or _fullest_usual_day(last_beeps)
     if declared is None and not runs_on:
         notes.append(f"The beep numbers give {size} beeps a day.")
@@ -143,11 +142,9 @@ def _from_times(
     size = int(usual.max() if scheduled else counts.max())
     if columns.beeps_per_day and size > columns.beeps_per_day:
         row = int(placed.rows[first(rank == size)])
-        raise table.error(
-            row,
-            f"{shown(table, names, row)}, beep {size} of its day, but --beeps-per-day is "
-            f"{columns.beeps_per_day}.\nCorrect that, or choose one form with --where COL=VALUE.",
-        )
+        reason = f"beep {size} of its day, but `beeps_per_day` is {columns.beeps_per_day}."
+        fix = Fix("beeps_per_day", size, when="If so many were sent")
+        raise table.error("too-many-beeps", row, names, reason, fix, CHOOSE_A_FORM)
     if columns.max_gap is not None:
         beep = schedule.number_by_gaps(placed, columns.max_gap)
         notes = [f"Beeps of one day count as consecutive if at most {columns.max_gap:g} minutes apart."]
@@ -157,16 +154,15 @@ def _from_times(
     else:
         gaps = np.where(placed.opens_day, 0, np.diff(placed.place, prepend=0))
         row = int(placed.rows[gaps.argmax()])
-        raise table.error(
-            row,
-            f"{shown(table, names, row)}, {gaps.max() / MINUTE:.0f} minutes after the row before it in time. "
-            "Missed beeps seem to have no rows, so one may lie between.\n"
-            "Add --max-gap MINUTES, the longest time between consecutive beeps, or name --beep.",
+        reason = (
+            f"{gaps.max() / MINUTE:.0f} minutes after the row before it in time. "
+            "Missed beeps seem to have no rows, so one may lie between."
         )
+        raise table.error("unclear-gaps", row, names, reason, *schedule.ASK_FOR_GAP)
     if not scheduled:
         size = _fullest_usual_day(counts)
         if columns.beeps_per_day is None:
-            notes.append(f"The fullest days give {size} beeps a day; --beeps-per-day sets the true number.")
+            notes.append(f"The fullest days give {size} beeps a day; the true number was not stated.")
     elif odd := int((counts != usual).sum()):
         notes.append(f"{odd} of {len(counts)} days have more or fewer rows than usual ({size} beeps a day).")
     lists_all = scheduled or _lists_missed_beeps(placed, answered, size)

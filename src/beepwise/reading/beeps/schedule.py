@@ -6,13 +6,18 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.limits import check_limit
+from beepwise.problems import (
+    Fix,
+)
 from beepwise.reading.beeps.placed import Placed, changes, run_lengths
 from beepwise.reading.cells.values import first
-from beepwise.reading.clock.times import MINUTE, shown
+from beepwise.reading.clock.times import MINUTE
 from beepwise.reading.table import RawTable
 
 FEWEST_EMPTY = 0.02
 FEWEST_FULL_DAYS = 0.8
+NAME_THE_BEEPS = Fix("beep", when="If a column numbers the beeps")
+ASK_FOR_GAP = Fix("max_gap", when="To say how many minutes consecutive beeps can be apart"), NAME_THE_BEEPS
 
 
 def usual_beeps(placed: Placed) -> Ints:
@@ -20,7 +25,7 @@ def usual_beeps(placed: Placed) -> Ints:
     counts, person = placed.beeps_in_day, placed.person[placed.day_starts]
     inner = inner_days(placed)
     tally = np.bincount(counts[inner] if inner.any() else counts.max(keepdims=True))
-    common = len(tally) - 1 - tally[::-1].argmax()
+    common = np.flatnonzero(tally == tally.max()).max()
     pairs, days = np.unique(person * (counts.max() + 1) + counts, return_counts=True)
     whose, count = np.divmod(pairs, counts.max() + 1)
     steady = (days >= 3) & (days >= FEWEST_FULL_DAYS * (np.bincount(person)[whose] - 2))
@@ -86,12 +91,9 @@ def number_by_schedule(table: RawTable, names: list[str], placed: Placed, usual:
         long_gap = ~placed.opens_day[short] & (np.diff(placed.place[short], prepend=0) > longest)
         if (unclear := (slot == 0) & several[short] & (inner[short] | long_gap)).any():
             at = short[first(unclear)]
-            raise table.error(
-                int(placed.rows[at]),
-                f"{shown(table, names, int(placed.rows[at]))}, on a day with {size - absent[at]} of the usual "
-                f"{size} beeps, and the times do not show which are absent.\n"
-                "Add --max-gap MINUTES, the longest time between consecutive beeps, or name --beep.",
-            )
+            reason = f"on a day with {size - absent[at]} of the usual {size} beeps"
+            reason += ", and the times do not show which are absent."
+            raise table.error("unclear-gaps", int(placed.rows[at]), names, reason, *ASK_FOR_GAP)
         # The numbers skipped so far never fall within a day; the lift keeps the days apart.
         lift = np.repeat(np.arange(len(starts)) * size, run_lengths(starts, len(short)))
         beep[short] += np.maximum.accumulate(np.clip(slot - beep[short], 0, absent[short]) + lift) - lift
@@ -123,5 +125,5 @@ def _slots(
 
 
 def check_beeps_a_day(table: RawTable, placed: Placed, beep: Ints) -> None:
-    place = f"{table.name}, row {table.row_number(int(placed.rows[beep.argmax()]))}"
-    check_limit(place, "beeps a day", int(beep.max()), "Check --beep and --time.")
+    place = table.place(int(placed.rows[beep.argmax()]))
+    check_limit(place, "beeps a day", int(beep.max()), "Check `beep` and `time`.")

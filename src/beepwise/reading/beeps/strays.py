@@ -1,22 +1,24 @@
 """Rows that are no part of a diary: a slip in a day, a date or a beep number, and a spreadsheet's totals."""
 
 import re
-import shlex
 from collections.abc import Sequence
 
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.compliance import ENOUGH_DIARIES, WEEK
+from beepwise.problems import (
+    Fix,
+)
 from beepwise.reading.beeps.placed import ENOUGH_DAYS, Placed, changes, rare_days, run_lengths
 from beepwise.reading.cells.values import Coded, coded, first, such_values
-from beepwise.reading.clock.times import shown
 from beepwise.reading.roles import Roles
 from beepwise.reading.table import RawTable
 from beepwise.words import as_text
 
 SHORTEST_STRAY_GAP, LONGEST_REAL_GAP = 14, 300
 """In days. Between the two, a gap is suspect if it is over twice as long as a usual diary."""
+CORRECT_IT = "Correct it, or delete the row."
 LIKE_A_TOTAL = re.compile(
     r"(.*\W)?((sub|grand)?(total[es]?|totaal)|sum(me|a)?|som|gesamt\w*|mean|average|avg|median|count|std?ev"
     r"|mittelwert|gemiddelde?|moyenne)(\W.*)?",
@@ -34,12 +36,12 @@ def struck_out(table: RawTable, roles: Roles, missing: Sequence[str]) -> Bools:
     return struck
 
 
-def _how_to_leave_out(table: RawTable, name: str, rows: Ints) -> str:
-    """--missing is offered only if it would take out these rows and no others."""
+def _leave_out(table: RawTable, name: str, rows: Ints) -> list[Fix]:
+    """`missing` is offered only if it would take out these rows and no others."""
     values = list(dict.fromkeys(map(as_text, table.cells[name].iloc[rows])))
     if len(values) > 5 or "," in "".join(values) or coded(table, name).among(values).sum() > len(rows):
-        return "delete the row"
-    return f"leave it out with --missing {shlex.quote(','.join(f'{name}={value}' for value in values))}"
+        return []
+    return [Fix("missing", [",".join(f"{name}={value}" for value in values)], when="To leave it out")]
 
 
 def refuse_totals(table: RawTable, roles: Roles, ids: Coded) -> None:
@@ -53,10 +55,9 @@ def refuse_totals(table: RawTable, roles: Roles, ids: Coded) -> None:
         totals.append(int(ids.codes[-1]))
     if totals:
         rows = np.flatnonzero(np.isin(ids.codes, totals))
+        reason = "which seems to be a row of totals and no person.\nDelete the row."
         raise table.error(
-            int(rows[0]),
-            f"{shown(table, [roles.person], int(rows[0]))}, which seems to be a row of totals and no person.\n"
-            f"To go on, {_how_to_leave_out(table, roles.person, rows)}.",
+            "row-of-totals", int(rows[0]), [roles.person], reason, *_leave_out(table, roles.person, rows)
         )
 
 
@@ -101,22 +102,22 @@ def refuse_stray_days(table: RawTable, name: str, placed: Placed, days_asked: in
     people = len(np.unique(whose[is_stray]))
     if not people or people > max(2, len(starts) / 2):  # What most diaries have is the design.
         return
-    strays = placed.rows[np.repeat(is_stray, rows)]
+    of_strays = np.repeat(is_stray, rows)
+    strays = placed.rows[of_strays]
     at = first(is_stray)
     nearest = gap[stretches[at]] or gap[stretches[at + 1]]
-    raise table.error(
-        int(strays[0]),
-        f"{shown(table, [name], int(strays[0]))}, {nearest:,} days from the rest of this person's diary"
-        f"{such_values(np.repeat(is_stray, rows))}.\nCorrect it, or {_how_to_leave_out(table, name, strays)}. "
-        f"If the diary really lasted that long, add --days {spans[whose[is_stray]].max()}.",
-    )
+    reason = f"{nearest:,} days from the rest of this person's diary{such_values(of_strays)}.\n{CORRECT_IT}"
+    longer = Fix("days", int(spans[whose[is_stray]].max()), when="If the diary really lasted that long")
+    raise table.error("stray-day", int(strays[0]), [name], reason, *_leave_out(table, name, strays), longer)
 
 
 def refuse_stray_beeps(table: RawTable, name: str, placed: Placed, beep: Ints, answered: Bools) -> None:
     """A rare beep number that no other leads up to, or a rare 0 where the others count from 1."""
     days, counts = len(placed.day_starts), np.bincount(beep)
     used, rare = np.flatnonzero(counts), rare_days(days)
-    below, leap, above = counts[used[:-1]], np.diff(used), counts[used][::-1].cumsum()[::-1][1:]
+    # For each step from one number in use to the next: its size, the rows just below it and all rows above it.
+    leap, below = np.diff(used), counts[used[:-1]]
+    above = counts.sum() - np.cumsum(counts[used[:-1]])
     past_the_last = (leap > 1) & (above <= 2 * rare) & (below > np.maximum(rare, ENOUGH_DAYS * above))
     far_out = (leap > np.maximum(10, used[:-1])) & (above <= max(1, days / 4))
     is_stray = beep >= used[1:][past_the_last | far_out].min(initial=beep.max() + 1)
@@ -125,9 +126,8 @@ def refuse_stray_beeps(table: RawTable, name: str, placed: Placed, beep: Ints, a
         is_stray |= zeros
     if (wrong := is_stray & answered[placed.rows]).any():
         row = int(placed.rows[wrong].min())
+        reason = f"apart from all other beep numbers{such_values(wrong)}.\n{CORRECT_IT}"
+        fuller = Fix("beeps_per_day", int(beep.max()), when="If a day really had that many beeps")
         raise table.error(
-            row,
-            f"{shown(table, [name], row)}, apart from all other beep numbers{such_values(wrong)}.\n"
-            f"Correct it, or {_how_to_leave_out(table, name, placed.rows[is_stray])}. "
-            f"If a day really had that many beeps, add --beeps-per-day {beep.max()}.",
+            "stray-beep", row, [name], reason, *_leave_out(table, name, placed.rows[is_stray]), fuller
         )

@@ -1,7 +1,6 @@
 """What the columns that nobody named can show: that a diary's rows are of several people or periods."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,12 +10,16 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Ints
-from beepwise.problems import DiaryError, UnnamedColumns
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+    UnnamedColumns,
+)
 from beepwise.reading.beeps.placed import Placed, changes
 from beepwise.reading.cells.values import Coded, coded
 from beepwise.reading.clock.times import read_times
 from beepwise.reading.formats.source import Source
-from beepwise.reading.roles import MAY_BE_AN_ID
+from beepwise.reading.roles import MAY_BE_AN_ID, NOBODY
 from beepwise.reading.table import RawTable
 from beepwise.words import quoted
 
@@ -64,11 +67,9 @@ class Unnamed:
     def separating(self, person: Ints, one: Ints, other: Ints) -> Separator | None:
         """A column that shows the rows `one` and their twins `other` to be of different periods or people."""
         chained = np.append(False, one[1:] == other[:-1])
-        versions = (
-            pd.Series(np.cumsum(~chained))
-            .groupby(person[one])
-            .agg(lambda runs: runs.value_counts().max() + 1)
-        )
+        # For each person, the most rows that one beep has.
+        beeps = pd.Series(np.cumsum(~chained)).groupby(person[one])
+        versions = beeps.agg(lambda runs: runs.value_counts().max() + 1)
         dates = None
         for name, column in self.columns():
             ours, theirs = column.codes[one], column.codes[other]
@@ -98,10 +99,11 @@ class Unnamed:
         if likely:
             name, column = max(likely, key=lambda each: bool(MAY_BE_AN_ID.fullmatch(each[0])))
             raise UnnamedColumns(
-                "TODO",
-                f'{self.table.name} has no column "person", and "{name}" holds {quoted(column.present(), 3)}.\n'
-                f"If those are people, add --person {shlex.quote(name)}. "
-                "If all rows are one person's, add --person none.",
+                "unnamed-ids",
+                f'the header has no column "person", and "{name}" holds {quoted(column.present(), 3)}.',
+                Fix("person", name, when="If those are people"),
+                Fix("person", NOBODY, when="If all rows are one person's"),
+                place=self.table.place(column=name),
             )
 
 

@@ -67,7 +67,7 @@ class _Tally:
     def long_codes(self, end: int) -> list[float]:
         """The run of them at the top (1) or the bottom (-1), from the outside in."""
         run = []
-        for value in self.values[::-end]:
+        for value in self.values[::-1] if end > 0 else self.values:
             if value * end < 0 or not is_long_code(value):
                 break
             run.append(float(value))
@@ -269,7 +269,7 @@ class _Company:
         is_answer = np.isin(beside, answers.values)
         cells, beside = cells[is_answer], sign * beside[is_answer]
         of_codes = beside[np.isin(cells, codes)]
-        of_edge = beside[np.isin(cells, answers.values[::-sign][:2])]
+        of_edge = beside[np.isin(cells, answers.values[-2:] if sign > 0 else answers.values[:2])]
         self.is_random = self.is_like_them = False
         if len(of_codes) and len(of_edge):
             lift, edge_lift = of_codes.mean() - beside.mean(), of_edge.mean() - beside.mean()

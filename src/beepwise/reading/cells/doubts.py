@@ -1,14 +1,16 @@
 """Cells that may be no answers: finding them in a column, and asking about them."""
 
 import re
-import shlex
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+)
 from beepwise.reading.cells.values import (
     MAY_BE_THOUSANDS,
     Coded,
@@ -27,10 +29,10 @@ from beepwise.reading.cells.wording import (
     may_say_no_answer,
     says_no_answer,
 )
+from beepwise.reading.options import Scale
 from beepwise.reading.table import UNCOMPUTED, RawTable
-from beepwise.words import as_text
+from beepwise.words import as_text, listed
 
-Scale = tuple[float, float]
 MOST_CODES = 8
 SHEET_ERROR = re.compile(r"#[^#]+[!?]|#{3,}")
 
@@ -40,47 +42,47 @@ def checked_numbers(table: RawTable, name: str, codes: Sequence[str]) -> Floats:
     numbers, is_text = numbers_in(table, name, codes)
     if is_text.any():
         raise _not_numbers(table, name, is_text)
-    if may_hold(table, name, ",") and are_ticked_boxes(
-        (column := coded(table, name).without(codes)).present()
-    ):
+    column = coded(table, name).without(codes) if may_hold(table, name, ",") else None
+    if column and are_ticked_boxes(column.present()):
         pairs = column.among(level for level in column.levels if "," in level)
-        raise table.error(
-            first(pairs),
-            f'"{name}" is {column.text(first(pairs))}, which looks like a list of ticked boxes{such_values(pairs)}.\n'
-            "Give each box a column of 0 and 1. If these are decimals, save them with a point.",
+        reason = (
+            f"which looks like a list of ticked boxes{such_values(pairs)}.\n"
+            "Give each box a column of 0 and 1. If these are decimals, save them with a point."
         )
+        raise table.error("lists-in-cells", first(pairs), [name], reason)
     if (unclear := points_may_group(table, name, numbers)).any():
         value = as_text(table.cells[name].iloc[first(unclear)])
-        raise table.error(
-            first(unclear),
-            f'"{name}" is {value}, where the point may mark decimals or thousands{such_values(unclear)}.\n'
-            f"Save the column without grouping, as {value.replace('.', '')}, "
-            f"or with four decimals, as {value}0.",
+        reason = (
+            f"where the point may mark decimals or thousands{such_values(unclear)}.\n"
+            f"Save the column without grouping, as {value.replace('.', '')}, or with four decimals, as {value}0."
         )
+        raise table.error("unclear-number", first(unclear), [name], reason)
     return numbers
 
 
 def _not_numbers(table: RawTable, name: str, is_text: Bools) -> DiaryError:
     column = coded(table, name)
     texts = column.take(is_text).present()
-    # A text with a comma could not be given to --missing.
+    # A text with a comma could not be given to `missing`.
     codes = {text: anchor_number(text) or text for text in texts if may_say_no_answer(text)}
     others = [text for text in texts if text not in codes or "," in codes[text]]
     wrong = is_text & column.among(others) if others else is_text
-    value, reason = column.text(first(wrong)), "not a number"
+    value, row = column.text(first(wrong)), first(wrong)
+    code, reason = "not-a-number", f"not a number{such_values(wrong)}."
     if not others:
-        own = [code if code == text else f"{name}={code}" for text, code in codes.items()]
-        way_out = add_missing(list(codes), own)
-    elif SHEET_ERROR.fullmatch(value):
+        own = [each if each == text else f"{name}={each}" for text, each in codes.items()]
+        return table.error("missing-code", row, [name], reason, add_missing(list(codes), own))
+    if SHEET_ERROR.fullmatch(value):
         return _sheet_error(table, name, column, wrong)
-    elif MAY_BE_THOUSANDS.fullmatch(value):
+    if MAY_BE_THOUSANDS.fullmatch(value):
+        code = "unclear-number"
         way_out = "The comma may mark decimals or thousands. Save the numbers with a point and no grouping."
     elif LIST.fullmatch(value):
-        reason = "so the column holds lists, not ratings"
+        code, reason = "lists-in-cells", f"so the column holds lists, not ratings{such_values(wrong)}."
         way_out = "Give each option a column of 0 and 1, or leave this column out."
     else:
         way_out = "Replace each such text with its number, and empty the cells that hold no answer."
-    return table.error(first(wrong), f'"{name}" is {value}, {reason}{such_values(wrong)}.\n{way_out}')
+    return table.error(code, row, [name], f"{reason}\n{way_out}")
 
 
 def refuse_sheet_errors(table: RawTable, name: str, column: Coded) -> None:
@@ -89,15 +91,15 @@ def refuse_sheet_errors(table: RawTable, name: str, column: Coded) -> None:
 
 
 def _sheet_error(table: RawTable, name: str, column: Coded, wrong: Bools) -> DiaryError:
-    value = column.text(first(wrong))
-    problem, way_out = (
-        f"{value}, a spreadsheet's error",
-        "Mend the formula, or empty the cell if it has no value.",
+    row, such = first(wrong), such_values(wrong)
+    if column.text(row) != UNCOMPUTED:
+        reason = f"a spreadsheet's error{such}.\nMend the formula, or empty the cell if it has no value."
+        return table.error("sheet-error", row, [name], reason)
+    text = (
+        f'"{name}" is a formula that was never computed{such}.\n'
+        "Open the workbook in a spreadsheet program, recalculate it and save it."
     )
-    if value == UNCOMPUTED:
-        problem = "a formula that was never computed"
-        way_out = "Open the workbook in a spreadsheet program, recalculate it and save it."
-    return table.error(first(wrong), f'"{name}" is {problem}{such_values(wrong)}.\n{way_out}')
+    return DiaryError("sheet-error", text, place=table.place(row, name))
 
 
 def no_answer_labels(table: RawTable, name: str) -> dict[str | float, str]:
@@ -117,16 +119,20 @@ class Doubt:
     reason: str
     """What is wrong with `numbers[row]`."""
     row: int
-    if_real: str
 
     def question(self, entries: Sequence[str]) -> DiaryError:
-        """`entries` are what --missing would need."""
-        such = such_values(np.isin(self.numbers, self.codes))
-        way_out = f"{add_missing(list(map(as_text, self.codes)), entries)} {self.if_real}"
+        """`entries` are what `missing` would need."""
+        numbers, place = self.numbers, self.table.place(self.row, self.name)
+        value = as_text(float(numbers[self.row]))
+        text = f'"{self.name}" is {value}, {self.reason}{such_values(np.isin(numbers, self.codes))}.'
         if len(self.codes) > MOST_CODES:
-            way_out = f"Its values run from {np.nanmin(self.numbers):g} to {np.nanmax(self.numbers):g}. Check --scale."
-        value = as_text(float(self.numbers[self.row]))
-        return self.table.error(self.row, f'"{self.name}" is {value}, {self.reason}{such}.\n{way_out}')
+            text += f"\nIts values run from {np.nanmin(numbers):g} to {np.nanmax(numbers):g}. Check `scale`."
+            return DiaryError("outside-scale", text, place=place, value=value)
+        if_real = Fix(
+            "scale", example=[f"{self.name}=LO:HI"], when="If not, correct the cell; or, if it is an answer"
+        )
+        if_missing = add_missing(list(map(as_text, self.codes)), entries)
+        return DiaryError("missing-code", text, if_missing, if_real, place=place, value=value)
 
 
 def find_doubt(
@@ -143,24 +149,16 @@ def find_doubt(
     if not labels and not strays:
         return None
     row = first(np.isin(numbers, list(labels) or strays))
-    reason, if_real = "apart from its other values", "If not, declare the range with"
+    reason = f"outside the scale {scale[0]:g} to {scale[1]:g}" if scale else "apart from its other values"
     if labels:
         reason = f'labelled "{labels[numbers[row]]}"'
-    elif scale:
-        reason, if_real = (
-            f"outside the scale {scale[0]:g} to {scale[1]:g}",
-            "If not, correct the cell or give",
-        )
-    codes = list(dict.fromkeys([*labels, *strays]))
-    return Doubt(
-        table, name, numbers, codes, reason, row, f"{if_real} --scale {shlex.quote(f'{name}=LO:HI')}."
-    )
+    return Doubt(table, name, numbers, list(dict.fromkeys([*labels, *strays])), reason, row)
 
 
 def missing_entries(
     codes: Mapping[str, Sequence[float]], columns: Mapping[str, Floats], elsewhere: Collection[str | float]
 ) -> list[str]:
-    """What to give --missing. A code goes by its column's name if it is a real value in another, or `elsewhere`."""
+    """What to give `missing`. A code goes by its column's name if it is a real value in another, or `elsewhere`."""
     entries = []
     for code in dict.fromkeys(code for own in codes.values() for code in own):
         names = [name for name, own in codes.items() if code in own]
@@ -170,6 +168,6 @@ def missing_entries(
     return entries
 
 
-def add_missing(values: Sequence[str], entries: Sequence[str]) -> str:
-    subject = f"{values[0]} means" if len(values) == 1 else f"{', '.join(values[:-1])} and {values[-1]} mean"
-    return f'If {subject} "not answered", add --missing {shlex.quote(",".join(entries))}.'
+def add_missing(values: Sequence[str], entries: Sequence[str]) -> Fix:
+    verb = "means" if len(values) == 1 else "mean"
+    return Fix("missing", [",".join(entries)], when=f'If {listed(values)} {verb} "not answered"')

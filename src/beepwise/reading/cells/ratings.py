@@ -5,10 +5,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 import numpy as np
 
 from beepwise.arrays import Floats
-from beepwise.problems import PlanError
+from beepwise.problems import (
+    Fix,
+    Place,
+    PlanError,
+)
 from beepwise.reading.cells.codes import stray_codes
 from beepwise.reading.cells.doubts import MOST_CODES, checked_numbers, find_doubt, missing_entries
-from beepwise.reading.cells.doubts import Scale as Scale
+from beepwise.reading.options import Scale
 from beepwise.reading.roles import Roles
 from beepwise.reading.table import RawTable
 
@@ -73,15 +77,15 @@ def _composite(
     reaches = [np.fmax.reduce(np.abs(rated[item]), initial=1) for item in items]
     is_declared = all(item in scales for item in items)
     if len(declared) > 1 or (not is_declared and max(reaches) > UNLIKE_RANGES * max(min(reaches), 5)):
-        raise PlanError(
-            "TODO", f"--composite {name} joins items on different scales. Use parts that share a --scale."
-        )
+        text = f'`composite` "{name}" joins items on different scales. Use parts that share a `scale`.'
+        raise PlanError("unlike-scales", text, place=Place(option="composite"), value=name)
     values = np.column_stack([rated[item] for item in items])
     for index, (item, part) in enumerate(zip(items, parts, strict=True)):
         if part != item:
             if item not in scales:
+                text = f'`composite` "{name}" reverses "{item}", so it needs its range.'
                 raise PlanError(
-                    "TODO", f'--composite {name} reverses "{item}", so it needs its range. Add --scale LO:HI.'
+                    "missing-option", text, Fix("scale", example=["LO:HI"]), place=Place(column=item)
                 )
             values[:, index] = sum(scales[item]) - values[:, index]
     answered = (~np.isnan(values)).sum(axis=1)

@@ -67,6 +67,13 @@ class Coded:
     def without(self, values: Iterable[str]) -> "Coded":
         return replace(self, codes=np.where(self.among(values), GAP, self.codes))
 
+    def first_of_each(self, ids: "Coded") -> Ints:
+        """For each of the levels of `ids`, the code in its first row that has one."""
+        codes = np.full(len(ids.levels), GAP)
+        filled = np.flatnonzero(~self.gaps)[::-1]  # Backwards, since the last assignment stays.
+        codes[ids.codes[filled]] = self.codes[filled]
+        return codes
+
     def take(self, rows: Ints | Bools) -> "Coded":
         return replace(self, codes=self.codes[rows])
 
@@ -78,17 +85,14 @@ def meaning(text: str) -> str | float:
 
 
 def _number(text: str, commas_are_decimals: bool = False) -> float:
-    if (
-        "," in text
-        and DECIMAL_COMMA.fullmatch(text)
-        and (commas_are_decimals or not MAY_BE_THOUSANDS.fullmatch(text))
-    ):
+    has_comma = "," in text and DECIMAL_COMMA.fullmatch(text)
+    if has_comma and (commas_are_decimals or not MAY_BE_THOUSANDS.fullmatch(text)):
         text = text.replace(",", ".")
     try:
         number = math.nan if "_" in text else float(text.replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return math.nan
-    return number + 0.0 if math.isfinite(number) else math.nan
+    return number + 0.0 if math.isfinite(number) else math.nan  # Adding 0 turns -0 into 0.
 
 
 def natural_key(text: str) -> tuple[list[str | int], str]:

@@ -42,8 +42,8 @@ _PAIR = re.compile(r"([1-9]\d?),([1-9]\d?)")
 
 def says_no_answer(label: str) -> bool:
     """The whole label, or its first part, must say so: "Not at all" and "Missing my family" are answers."""
-    text = re.sub(r"[\N{RIGHT SINGLE QUOTATION MARK}\N{ACUTE ACCENT}`]", "'", label.casefold()).replace(
-        "_", " "
+    text = re.sub(
+        r"[\N{RIGHT SINGLE QUOTATION MARK}\N{ACUTE ACCENT}`]", "'", label.casefold().replace("_", " ")
     )
     parts = [part.strip(" .!") for part in re.split(r"[-/,;:=()\[\]<>#\d]| or ", text)]
     opening = next(filter(None, parts), "")

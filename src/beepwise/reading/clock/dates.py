@@ -2,21 +2,26 @@
 
 import math
 import re
-from collections.abc import Callable
 from datetime import date
+from typing import Protocol
 
 import numpy as np
 
 from beepwise.arrays import Floats
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+)
 from beepwise.reading.cells.values import first
 
-Refusal = Callable[[int, str], DiaryError]
-"""Makes the error for a value, from its position and what is wrong with it."""
+
+class Refusal(Protocol):
+    def __call__(self, position: int, reason: str, /, *fixes: Fix) -> DiaryError:
+        """The error for the value at this position."""
+
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-NO_TIME = "not a date or time"
-GIVE_A_TIME = "Write dates as 2024-01-31 and times as 14:05, or leave the cell empty."
+NO_TIME = "not a date or time.\nWrite dates as 2024-01-31 and times as 14:05, or leave the cell empty."
 
 _EPOCH = date(1970, 1, 1).toordinal()
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+")
@@ -42,7 +47,7 @@ def read_dates(texts: list[str], order: str | None, refuse: Refusal) -> Floats:
         if not text or _is_placeholder(found):
             continue
         if len(found) != 3:
-            raise refuse(at, f"{NO_TIME}.\n{GIVE_A_TIME}")
+            raise refuse(at, NO_TIME)
         parts[at], shapes[at] = found, (_PART.sub("", text).strip(" ,"), _possible_orders(found))
     if not parts:
         return days
@@ -61,7 +66,7 @@ def read_dates(texts: list[str], order: str | None, refuse: Refusal) -> Floats:
     if (wrong := np.isnan(readings[closest])).any():
         raise refuse(
             places[first(wrong)],
-            f"not a date in the order {closest}.\nWrite all dates in one format, and check --date-order.",
+            f"not a date in the order {closest}.\nWrite all dates in one format, and check `date_order`.",
         )
     credible = _credible(readings)
     chosen, *others = credible
@@ -70,7 +75,7 @@ def read_dates(texts: list[str], order: str | None, refuse: Refusal) -> Floats:
             at = first(differs)
             one, two = (date.fromordinal(int(credible[name][at]) + _EPOCH) for name in (chosen, other))
             raise refuse(
-                places[at], f"which may be {one} or {two}.\nAdd --date-order {' or '.join(credible)}."
+                places[at], f"which may be {one} or {two}.", Fix("date_order", choices=tuple(credible))
             )
     days[places] = credible[chosen]
     return days

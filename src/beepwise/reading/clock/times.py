@@ -12,9 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from beepwise.arrays import Floats, Ints
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+)
 from beepwise.reading.cells.values import EMPTY, first
-from beepwise.reading.clock.dates import GIVE_A_TIME, NO_TIME, Refusal, days_since_1970, read_dates
+from beepwise.reading.clock.dates import NO_TIME, Refusal, days_since_1970, read_dates
 from beepwise.reading.table import RawTable
 from beepwise.words import as_text
 
@@ -86,29 +89,29 @@ class Times:
         return self.instant - earlier.instant
 
 
-def shown(table: RawTable, names: list[str], row: int) -> str:
-    """A row's cells, for an error message."""
-    cells = [(name, table.cells[name].iloc[row]) for name in names]
-    return " and ".join(f'"{name}" is {"empty" if pd.isna(cell) else as_text(cell)}' for name, cell in cells)
-
-
 def read_times(table: RawTable, names: list[str], order: str | None) -> Times:
     """The times in one column, or in a column of dates and one of clock times."""
     columns = [_read_column(table, name, order) for name in names]
     for name, column in zip(names, columns, strict=True):
         if not (column.has_date or column.has_clock):
-            raise DiaryError("TODO", f'{table.name}: "{name}" holds no date or time. Name another column.')
+            text = f'"{name}" holds no date or time. Name another column.'
+            raise DiaryError("unfit-column", text, place=table.place(column=name))
     if len(columns) == 1:
         return columns[0]
     dates, clocks = columns
     if not dates.has_date or (clocks.has_date and not clocks.has_clock):
-        raise table.error(0, f"{shown(table, names, 0)}.\nGive --time the date column, then the time column.")
+        raise table.error(
+            "unfit-column",
+            0,
+            names,
+            "not a date and its time.\nGive `time` the date column, then the time column.",
+        )
     return Times(dates.date, clocks.clock, clocks.offset)
 
 
 def _read_column(table: RawTable, name: str, order: str | None) -> Times:
-    def refuse(row: int, reason: str) -> DiaryError:
-        return table.error(row, f"{shown(table, [name], row)}, {reason}")
+    def refuse(row: int, reason: str, *fixes: Fix) -> DiaryError:
+        return table.error("unclear-date" if fixes else "not-a-time", row, [name], reason, *fixes)
 
     cells = table.cells[name]
     if cells.dtype.kind == "M":
@@ -154,7 +157,7 @@ def _from_numbers(numbers: Floats, refuse: Refusal) -> Times:
     else:
         fits = [(unit, zero) for unit, zero in COUNTS if 5 * 365 < typical / unit + zero < LAST_REAL_DAY]
         if not fits:
-            raise refuse(first(numbers == typical), f"{NO_TIME}.\n{GIVE_A_TIME}")
+            raise refuse(first(numbers == typical), NO_TIME)
         unit, zero = fits[0]
         days = numbers / unit + zero
         offset = None if zero else np.zeros(len(numbers))  # Epoch times are UTC.
@@ -203,22 +206,23 @@ def _from_words(texts: Any, order: str | None, refuse: Refusal) -> Times:
     whole_seconds = pc.replace_substring_regex(tails.dictionary, r"^(\d\d:\d\d)[.,]\d+", r"\1")
     whole_seconds = whole_seconds.dictionary_encode()
     tail = whole_seconds.indices.to_numpy()[tails.indices.to_numpy()]
+    # "14" is an hour only before a colon, so each head counts twice: with one (odd) and without (even).
     head, kinds = pd.factorize(heads.indices.to_numpy() * 2 + has_colon)
 
     head_texts = heads.dictionary.to_pylist()
-    split = [_date_and_hour(head_texts[kind // 2] + ":" * (kind % 2)) for kind in kinds.tolist()]
+    split = [_date_and_hour(head_texts[kind // 2], has_colon=kind % 2 == 1) for kind in kinds.tolist()]
     date_of_head, dates = pd.factorize(np.array([date for date, _ in split], dtype=object))
     hour = np.array([hour for _, hour in split])[head]
     after = np.array([_after_hour(text) for text in whole_seconds.dictionary.to_pylist()])
     seconds, half, offset = (column[tail] for column in after.T)
     twelve = ~np.isnan(half)
     if (wrong := has_colon & (np.isnan(seconds) | ~(hour <= np.where(twelve, 12, 23)))).any():
-        raise refuse(first(wrong), f"{NO_TIME}.\n{GIVE_A_TIME}")
+        raise refuse(first(wrong), NO_TIME)
     if twelve.any():
         hour = np.where(twelve, hour % 12 + half, hour)
 
     which: Ints = date_of_head[head]
-    date = read_dates(dates.tolist(), order, lambda at, why: refuse(first(which == at), why))[which]
+    date = read_dates(dates.tolist(), order, lambda at, *why: refuse(first(which == at), *why))[which]
     dated = ~np.isnan(date)
     if dated.any() and (bare := has_colon & (dates == "")[which]).any():
         raise refuse(first(bare), "a time without a date, unlike other rows.\nAdd the date.")
@@ -228,7 +232,8 @@ def _from_words(texts: Any, order: str | None, refuse: Refusal) -> Times:
     return Times(date, clock, offset if zoned else None)
 
 
-def _date_and_hour(text: str) -> tuple[str, float]:
+def _date_and_hour(text: str, *, has_colon: bool) -> tuple[str, float]:
+    text = f"{text}:" if has_colon else text
     match = _DATE_AND_HOUR.fullmatch(text)
     return (match[1] or "", float(match[2])) if match else (text, math.nan)
 

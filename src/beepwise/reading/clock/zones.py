@@ -10,14 +10,17 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools
-from beepwise.problems import PlanError
+from beepwise.problems import (
+    DiaryError,
+    bad_value,
+)
 from beepwise.reading.cells.values import GAP, Coded, coded, first, such_values
 from beepwise.reading.clock.times import ZONE_HOURS, Times, from_date_cells, read_times
 from beepwise.reading.people.person_rows import PersonRows
 from beepwise.reading.table import RawTable
 
 _OFFSET = re.compile(r"(?:UTC|GMT)?\s*([+-]?)(0?[0-9]|1[0-4])(?::?([0-5][0-9]))?", re.IGNORECASE)
-GIVE_A_ZONE = "Give a place's zone, such as America/Chicago, or an offset, such as +10:00."
+A_ZONE = "a place's zone, such as America/Chicago, or an offset, such as +10:00"
 
 
 @cache
@@ -36,9 +39,7 @@ def zone_named(text: str) -> tzinfo | None:
 
 def one_zone(name: str, table: RawTable) -> Coded:
     if zone_named(name) is None:
-        raise PlanError(
-            "TODO", f'--timezone is "{name}", which is no zone and no column of {table.name}. {GIVE_A_ZONE}'
-        )
+        raise bad_value("timezone", name, f"a column of {table.name}, or {A_ZONE}")
     return Coded([name], np.zeros(len(table), dtype=int))
 
 
@@ -47,21 +48,16 @@ def zones_in_column(name: str, beeps: PersonRows, written: PersonRows, answered:
     column = coded(written.table, name)
     for code, level in enumerate(column.levels):
         if zone_named(level) is None:
-            raise written.table.error(
-                first(column.codes == code), f'"{name}" is {level}, which is no time zone.\n{GIVE_A_ZONE}'
-            )
-    filled = np.flatnonzero(~column.gaps)[::-1]
-    of_person = np.full(len(beeps.ids.levels), GAP)
-    of_person[written.ids.codes[filled]] = column.codes[filled]
-    codes = of_person[beeps.ids.codes]
+            reason = f"which is no time zone.\nGive {A_ZONE}."
+            raise written.table.error("not-a-zone", first(column.codes == code), [name], reason)
+    codes = column.first_of_each(written.ids)[beeps.ids.codes]
     if name in beeps.table.cells:
         own = column.codes[written.table.cells.index.get_indexer(beeps.table.cells.index)]
         codes = np.where(own == GAP, codes, own)
     if (lacking := answered & (codes == GAP)).any():
         row = first(lacking)
-        raise beeps.table.error(
-            row, f'person "{beeps.ids.text(row)}" has no "{name}"{such_values(lacking)}.\n{GIVE_A_ZONE}'
-        )
+        text = f'person "{beeps.ids.text(row)}" has no "{name}"{such_values(lacking)}.\nGive {A_ZONE}.'
+        raise DiaryError("empty-cell", text, place=beeps.table.place(row, name))
     return Coded(column.levels, codes)
 
 

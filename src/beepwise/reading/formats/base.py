@@ -10,7 +10,12 @@ import pandas as pd
 
 from beepwise.arrays import Bools
 from beepwise.diary.limits import check_limit
-from beepwise.problems import BeepwiseError, DiaryError, unknown_name
+from beepwise.problems import (
+    BeepwiseError,
+    DiaryError,
+    Fix,
+    Place,
+)
 from beepwise.reading.table import RawTable
 
 
@@ -35,8 +40,8 @@ class Source(ABC):
         return {}
 
     def load(self, names: Iterable[str], rows: int | None = None) -> RawTable:
-        """The named columns, of the first `rows` rows if given, without the rows that are empty in them."""
-        places = {name: self._position(name) for name in names}
+        """The columns with these names from `header`, of the first `rows` rows if given, without empty rows."""
+        places = {name: self.header.index(name) for name in names}
         with reading(self.name, self.kind):
             cells = self.cells(list(places.values()), rows).set_axis(list(places), axis="columns")
             labels = {name: self.labels(position) for name, position in places.items()}
@@ -50,14 +55,6 @@ class Source(ABC):
         )
         return table.keep(has_content(cells))
 
-    def _position(self, name: str) -> int:
-        count = self.header.count(name)
-        if count == 0:
-            raise DiaryError("TODO", f"{self.name}: {unknown_name('column', name, self.header)}")
-        if count > 1:
-            raise DiaryError("TODO", f'{self.name} has {count} columns named "{name}". Rename all but one.')
-        return self.header.index(name)
-
 
 def _as_texts(labels: Mapping[Any, Any]) -> dict[str, str]:
     return {
@@ -67,9 +64,8 @@ def _as_texts(labels: Mapping[Any, Any]) -> dict[str, str]:
 
 
 def no_rows(name: str) -> DiaryError:
-    return DiaryError(
-        "TODO", f"{name} has no rows of data. A diary needs a header and one row for each beep."
-    )
+    text = "it has no rows of data. A diary needs a header and one row for each beep."
+    return DiaryError("no-rows", text, place=Place(name))
 
 
 def has_content(cells: pd.DataFrame) -> Bools:
@@ -89,14 +85,12 @@ def choose_sheet(name: str, what: str, with_data: list[str], sheet: str | None) 
     """Which of a file's sheets or tables to read."""
     if not with_data:
         raise no_rows(name)
+    fix, place = Fix("sheet", choices=tuple(with_data)), Place(name, option="sheet")
     if sheet is None and len(with_data) > 1:
-        listed = ", ".join(f'"{title}"' for title in with_data)
-        raise DiaryError(
-            "TODO", f"{name} has {len(with_data)} {what}s with data: {listed}. Name one with --sheet."
-        )
+        raise DiaryError("several-sheets", f"it has {len(with_data)} {what}s with data.", fix, place=place)
     if sheet is not None and sheet not in with_data:
         raise DiaryError(
-            "TODO", f"{name}, --sheet: {unknown_name(f'{what} with data named', sheet, with_data)}"
+            "unknown-name", f'it has no {what} "{sheet}" with data.', fix, place=place, value=sheet
         )
     return with_data[0] if sheet is None else sheet
 
@@ -111,8 +105,8 @@ def reading(name: str, kind: str) -> Iterator[None]:
     except BaseException as error:
         lines = str(error).strip().splitlines() or [type(error).__name__]
         reason = "".join(filter(str.isprintable, lines[0][:120])).rstrip(".")
-        raise DiaryError(
-            "TODO",
-            f"Cannot read {name} as {kind}: {reason}.\n"
-            "It may be damaged, cut short or of another format than its name says. Export it again.",
-        ) from error
+        text = (
+            f"it cannot be read as {kind}: {reason}.\n"
+            "It may be damaged, cut short or of another format than its name says. Export it again."
+        )
+        raise DiaryError("damaged-file", text, place=Place(name)) from error

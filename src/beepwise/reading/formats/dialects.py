@@ -11,7 +11,10 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+    Place,
+)
 from beepwise.reading.formats.headers import SAMPLE_ROWS, find_header
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
@@ -82,11 +85,11 @@ def find_dialect(name: str, text: bytes) -> Dialect:
     with suppress(csv.Error):
         for _ in plain.rows(text, strict=True):
             good_rows += 1
-    raise DiaryError(
-        "TODO",
-        f'{name}, row {good_rows + 1}: a quote (") opens a cell and does not close at its end.\n'
-        "Close or remove the quote; if the file was cut short, export it again.",
+    problem = (
+        'a quote (") opens a cell and does not close at its end.\n'
+        "Close or remove the quote; if the file was cut short, export it again."
     )
+    raise DiaryError("open-quote", problem, place=Place(name, good_rows + 1))
 
 
 def _separator(text: bytes) -> str:

@@ -5,7 +5,9 @@ from typing import Any
 import pandas as pd
 
 from beepwise.diary.limits import check_limit
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+)
 from beepwise.reading.formats.base import Source, numbered
 
 NAME = "The table"
@@ -13,9 +15,8 @@ NAME = "The table"
 
 def open_frame(table: Any) -> Source:
     if not isinstance(table, pd.DataFrame) and not (hasattr(table, "to_pandas") and hasattr(table, "select")):
-        raise DiaryError(
-            "TODO", f"Cannot read a {type(table).__name__}. Give a file's path or a pandas or Polars table."
-        )
+        text = f"Cannot read a {type(table).__name__}. Give a file's path or a pandas or Polars table."
+        raise DiaryError("unknown-format", text)
     check_limit(NAME, "rows", len(table))
     return PandasTable(table) if isinstance(table, pd.DataFrame) else PolarsTable(table)
 
@@ -25,12 +26,9 @@ class PandasTable(Source):
 
     def __init__(self, table: pd.DataFrame) -> None:
         # set_index(drop=False) leaves a column that is also the index.
-        self._levels = [
-            level
-            for level, name in enumerate(table.index.names)
-            if name is not None and name not in table.columns
-        ]
-        super().__init__(NAME, [*(table.index.names[level] for level in self._levels), *table.columns])
+        names = table.index.names
+        self._levels = [at for at, name in enumerate(names) if name is not None and name not in table.columns]
+        super().__init__(NAME, [*(names[level] for level in self._levels), *table.columns])
         self._table = table
 
     def cells(self, positions: list[int], rows: int | None) -> pd.DataFrame:

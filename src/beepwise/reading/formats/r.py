@@ -14,7 +14,10 @@ import pandas as pd
 import rdata
 
 from beepwise.diary.limits import check_limit
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+    Place,
+)
 from beepwise.reading.formats.base import Source, choose_sheet, numbered
 
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
@@ -42,7 +45,8 @@ class RFile(Source):
         objects = content if isinstance(content, dict) else {path.stem: content}
         tables = {str(name): one for name, one in objects.items() if _is(one, "data.frame")}
         if not tables:
-            raise DiaryError("TODO", f"{path.name} holds no data frame. Save the diary's with saveRDS().")
+            text = "it holds no data frame. Save the diary's with saveRDS()."
+            raise DiaryError("no-rows", text, place=Place(path.name))
         title = choose_sheet(path.name, "table", list(tables), sheet)
         names, columns = list(tables[title].attributes.get("names", [])), tables[title].values
         super().__init__(path.name, names, [f'The table is "{title}".'] if len(tables) > 1 else [])
@@ -67,11 +71,9 @@ class RFile(Source):
         column = self._columns[position]
         values = column.values if isinstance(column, _Classed) else column
         if isinstance(values, list | dict) or np.ndim(values) != 1:
-            raise DiaryError(
-                "TODO",
-                f'{self.name}: "{self.header[position]}" holds a list or a table, not one value a row. '
-                "Make it a plain column in R.",
-            )
+            name = self.header[position]
+            text = f'"{name}" holds a list or a table, not one value a row. Make it a plain column in R.'
+            raise DiaryError("lists-in-cells", text, place=Place(self.name, column=name))
         return _convert(column) if isinstance(column, _Classed) else _plain(values)
 
 

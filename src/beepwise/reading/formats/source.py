@@ -7,7 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from beepwise.output.files import user_path
-from beepwise.problems import DiaryError, PlanError
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+    Place,
+    bad_value,
+)
 from beepwise.reading.formats.base import Source as Source
 from beepwise.reading.formats.base import no_rows, reading
 from beepwise.reading.formats.frames import open_frame
@@ -36,9 +41,8 @@ def open_source(source: Any, sheet: str | None = None, encoding: str | None = No
     found = [reader for reader, extensions in _READERS.items() if path.suffix.lower() in extensions]
     if not found:
         known = ", ".join(extension for group in _READERS.values() for extension in group if extension)
-        raise DiaryError(
-            "TODO", f"Cannot read {path.name}: {path.suffix} is no known format. Give one of {known}."
-        )
+        text = f"{path.suffix} is no known format. Give one of {known}."
+        raise DiaryError("unknown-format", text, place=Place(path.name), value=path.suffix)
     module, name = found[0].split(".")
     reader = getattr(import_module(f"{__package__}.{module}"), name)
     options = {"encoding": encoding} if found[0] in _WITH_ENCODING else {}
@@ -55,25 +59,25 @@ def _standard_name(encoding: str) -> str:
     try:
         "a".encode(encoding)  # Unlike a look-up, this refuses base64 and the like.
     except (LookupError, TypeError, ValueError) as error:
-        raise PlanError(
-            "TODO",
-            f'--encoding is "{encoding}", which is no known encoding. Give one such as cp1250, latin2 or shift_jis.',
-        ) from error
+        raise bad_value("encoding", encoding, "a known one, such as cp1250, latin2 or shift_jis") from error
     return codecs.lookup(encoding).name
 
 
 def _check_file(path: Path) -> None:
+    place = Place(str(path))
     try:
         if path.is_dir():
-            raise DiaryError("TODO", f"Cannot open {path}: it is a folder. Name the diary's file in it.")
+            raise DiaryError("cannot-open", "it is a folder. Name the diary's file in it.", place=place)
         with path.open("rb") as file:
             is_empty = not file.read(1)
     except OSError as error:
-        raise DiaryError("TODO", f"Cannot open {path}: {error.strerror or error}. Check the path.") from error
+        text = f"it cannot be opened: {error.strerror or error}. Check the path."
+        raise DiaryError("cannot-open", text, place=place) from error
     if is_empty:
         raise no_rows(path.name)
 
 
 def _refuse_sheet(name: str, sheet: str | None) -> None:
     if sheet is not None:
-        raise DiaryError("TODO", f'{name} has no sheets, so "{sheet}" cannot be chosen. Leave out --sheet.')
+        text = f'it has no sheets, so "{sheet}" cannot be chosen.'
+        raise DiaryError("idle-option", text, Fix("sheet", remove=True), place=Place(name), value=sheet)

@@ -12,7 +12,11 @@ from charset_normalizer import CharsetMatch, from_bytes
 from pyarrow import csv
 
 from beepwise.diary.limits import check_limit
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+    Place,
+)
 from beepwise.reading.formats.base import Source, has_content, no_rows, numbered
 from beepwise.reading.formats.dialects import SEPARATORS, find_dialect
 from beepwise.reading.formats.headers import filled, find_header
@@ -59,11 +63,11 @@ class TextFile(Source):
         if any(row[-1].strip() for row in rows):
             return (counted or quoted) and bool(names[-1].strip())
         if counted and quoted:
-            raise DiaryError(
-                "TODO",
-                f"{self.name}: the rows have one field more than the header, and it could be a row name at "
-                "their start or a separator at their end. Add the missing name to the header.",
+            text = (
+                "the rows have one field more than the header, and it could be a row name at their start or a "
+                "separator at their end. Add the missing name to the header."
             )
+            raise DiaryError("uneven-rows", text, place=Place(self.name))
         return False
 
     def cells(self, positions: list[int], rows: int | None) -> pd.DataFrame:
@@ -72,7 +76,7 @@ class TextFile(Source):
         cells = self._parse(wanted + unnamed, rows)
         overflows = has_content(cells.iloc[:, len(wanted) :])
         if overflows.any():
-            raise self._wrong_width(cells.index[overflows][0], self._width, self._named)
+            raise self._wrong_width(cells.index[overflows][0], self._width)
         return cells.iloc[:, : len(wanted)]
 
     def _parse(self, fields: list[int], rows: int | None) -> pd.DataFrame:
@@ -109,13 +113,13 @@ class TextFile(Source):
                 continue
             width, number = row.actual_columns, row.number + self._first_row - 1
             if width > self._width or ((separator == " " or self._has_row_names) and width < self._named):
-                raise self._wrong_width(number, width, self._named)
+                raise self._wrong_width(number, width)
             if row.number == count and not self._ends_a_line and not groups and width < len(self.header):
-                raise DiaryError(
-                    "TODO",
-                    f"{self.name}, row {number}: the file ends after {width} of {self._named} fields.\n"
-                    "If it was cut short, export it again; if not, end the row with a line break.",
+                text = (
+                    f"the file ends after {width} of {self._named} fields.\n"
+                    "If it was cut short, export it again; if not, end the row with a line break."
                 )
+                raise DiaryError("damaged-file", text, place=Place(self.name, number))
             groups[width].append(row)
         return groups
 
@@ -147,12 +151,12 @@ class TextFile(Source):
             text = text[:end] if end < len(head) else text
         return csv.read_csv(text, *options)
 
-    def _wrong_width(self, row: int, fields: int, expected: int) -> DiaryError:
-        return DiaryError(
-            "TODO",
-            f"{self.name}, row {row}: {fields} fields, where the header allows for {expected}.\n"
-            f"Mend the row; a cell that holds {SEPARATORS[self._dialect.separator]} needs quotes around it.",
+    def _wrong_width(self, row: int, fields: int) -> DiaryError:
+        text = (
+            f"{fields} fields, where the header allows for {self._named}.\n"
+            f"Mend the row; a cell that holds {SEPARATORS[self._dialect.separator]} needs quotes around it."
         )
+        return DiaryError("uneven-rows", text, place=Place(self.name, int(row)))
 
 
 def _as_frame(table: Any) -> pd.DataFrame:
@@ -165,8 +169,9 @@ def _decoded(path: Path, encoding: str) -> bytes:
         return path.read_bytes().decode(encoding).removeprefix("\N{BYTE ORDER MARK}").encode()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
+        text = f"line {line} is not text in {encoding}. Check `encoding`."
         raise DiaryError(
-            "TODO", f"{path.name}, line {line}: this is not text in {encoding}. Check --encoding."
+            "wrong-encoding", text, place=Place(path.name, option="encoding"), value=encoding
         ) from error
 
 
@@ -179,10 +184,12 @@ def _as_utf8(path: Path) -> tuple[bytes, str]:
     match = min(matches, key=lambda each: list(_ENCODINGS).index(each.encoding), default=None)
     text = b"" if match is None else bytes(match.raw) if _is_plain_utf8(match) else match.output()
     if match is None or b"\0" in text:
+        problem = (
+            f"it is not text in {', '.join(_ENCODINGS.values())}.\n"
+            "If it has another format, give it that format's extension."
+        )
         raise DiaryError(
-            "TODO",
-            f"Cannot read {path.name}: it is not text in {', '.join(_ENCODINGS.values())}.\n"
-            "If it has another format, give it that format's extension; otherwise name its --encoding.",
+            "wrong-encoding", problem, Fix("encoding", when="If it is text"), place=Place(path.name)
         )
     return text, _ENCODINGS[match.encoding]
 

@@ -7,7 +7,11 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools
-from beepwise.problems import DiaryError, UnnamedColumns
+from beepwise.problems import (
+    DiaryError,
+    Fix,
+    UnnamedColumns,
+)
 from beepwise.reading.cells.codes import is_long_code, stray_codes
 from beepwise.reading.cells.doubts import (
     add_missing,
@@ -16,12 +20,14 @@ from beepwise.reading.cells.doubts import (
     no_answer_labels,
     refuse_sheet_errors,
 )
-from beepwise.reading.cells.ratings import Scale, codes_for
-from beepwise.reading.cells.values import GAP, Coded, as_ratings, categories, coded, first, meaning
+from beepwise.reading.cells.ratings import codes_for
+from beepwise.reading.cells.values import Coded, as_ratings, categories, coded, first, meaning
 from beepwise.reading.cells.wording import says_no_answer
 from beepwise.reading.columns import Columns
+from beepwise.reading.options import Scale
 from beepwise.reading.people.person_rows import PersonRows
 from beepwise.reading.roles import Roles
+from beepwise.reading.rows import MOST_CHOICES
 from beepwise.reading.table import RawTable
 from beepwise.words import as_text, quoted
 
@@ -59,7 +65,7 @@ def read_people(
         except DiaryError:
             if needs_outcome:
                 raise
-            notes.append(f'"{roles.outcome}" was not read: name the cases with --case to see the groups.')
+            notes.append(f'"{roles.outcome}" was not read, since the cases were not named.')
     for role, name in roles.groups.items():
         table[role] = _group(places[name], name, role, included)
     covariates = {
@@ -74,11 +80,12 @@ def person_values(places: Places, name: str, missing: Sequence[str] = ()) -> Cod
     for other in others:
         for person, (ours, theirs) in enumerate(zip(values.texts(), other.texts(), strict=True)):
             if theirs is not None and (ours is None or meaning(ours) != meaning(theirs)):
+                text = (
+                    f'"{name}" of person "{places[0].ids.levels[person]}" is "{ours or ""}" here but "{theirs}" in '
+                    f"{places[1].table.name}.\nCorrect it, or keep the column in one file only."
+                )
                 raise DiaryError(
-                    "TODO",
-                    f'"{name}" of person "{places[0].ids.levels[person]}" is "{ours or ""}" in '
-                    f'{places[0].table.name} but "{theirs}" in {places[1].table.name}.\n'
-                    "Correct it, or keep the column in one file only.",
+                    "differing-values", text, place=places[0].table.place(column=name), value=ours
                 )
     return values
 
@@ -87,19 +94,16 @@ def _values_in(rows: PersonRows, name: str, missing: Sequence[str]) -> Coded:
     table, ids = rows.table, rows.ids
     column = categories(table, name).without(missing)
     refuse_sheet_errors(table, name, column)
-    codes = np.full(len(ids.levels), GAP)
-    # Backwards, so that a person's first value is the one that stays.
-    filled = np.flatnonzero(~column.gaps)[::-1]
-    codes[ids.codes[filled]] = column.codes[filled]
+    codes = column.first_of_each(ids)
     if (differs := ~column.gaps & (column.codes != codes[ids.codes])).any():
         row = first(differs)
         earlier = first(~column.gaps & (ids.codes == ids.codes[row]))
-        raise table.error(
-            row,
+        text = (
             f'"{name}" is "{column.text(row)}", but person "{ids.text(row)}" has "{column.text(earlier)}" in '
             f"row {table.row_number(earlier)}.\nIt must be the same in all of a person's rows. Correct it, "
-            "or check that no two people share an id.",
+            "or check that no two people share an id."
         )
+        raise DiaryError("differing-values", text, place=table.place(row, name), value=column.text(row))
     return replace(column, codes=codes)
 
 
@@ -111,73 +115,78 @@ def _outcome(places: Places, name: str, columns: Columns) -> tuple[Bools, tuple[
     missing = [code for code in codes_for(name, columns.missing_codes) if meaning(code) not in named]
     values = person_values(places, name, missing)
     present = values.present()
-    found = f'{places[0].table.name}: "{name}" holds {quoted(present) or "no values"}'
+    found, place = f'"{name}" holds {quoted(present) or "no values"}', places[0].table.place(column=name)
+
+    def choose(option: str, among: list[str]) -> Fix:
+        return Fix(option, choices=tuple(among[:MOST_CHOICES]), when=f"To say what marks the {option}s")
+
     if not control:
         _refuse_no_outcome(places[0].table, name, values.take(~values.among(case)))
     if not case:
         if set(map(meaning, present)) != {"patient", "control"}:
-            raise UnnamedColumns("TODO", f"{found}.\nSay which value marks the cases with --case.")
+            raise UnnamedColumns("unnamed-cases", f"{found}.", choose("case", present), place=place)
         case = ["patient"]
     for option, labels in [("case", case), ("control", control)]:
         for label in labels:
             if not values.among([label]).any():
-                raise DiaryError("TODO", f'{found}, but not "{label}".\nGive --{option} one of those values.')
+                text = f'{found}, but not "{label}", which `{option}` names.'
+                raise DiaryError("unknown-value", text, choose(option, present), place=place, value=label)
     is_case = values.among(case)
     if not control:
         control = values.take(~is_case).present()
         if not control:
-            raise DiaryError(
-                "TODO", f"{found}, so there is one class only and no controls.\nCheck --outcome and --case."
-            )
+            text = f"{found}, so there is one class only and no controls.\nCheck `outcome` and `case`."
+            raise DiaryError("one-class", text, place=place)
         if len(present) != 2:
-            raise DiaryError("TODO", f"{found}.\nSay which values mark the controls with --control.")
+            raise DiaryError("unnamed-controls", f"{found}.", choose("control", control), place=place)
     is_control = values.among(control)
     if both := values.take(is_case & is_control).present():
-        raise DiaryError(
-            "TODO", f"{found}, and {quoted(both)} marks cases and controls.\nCheck --case and --control."
-        )
+        text = f"{found}, and {quoted(both)} marks cases and controls.\nCheck `case` and `control`."
+        raise DiaryError("conflicting-options", text, place=place, value=both)
     cases, controls = (", ".join(values.take(members).present()) for members in (is_case, is_control))
     neither = ~(is_case | is_control | values.gaps)
-    return (
-        is_case,
-        (cases, controls),
-        {"no outcome": values.gaps, "an outcome that is neither case nor control": neither},
-    )
+    excluded = {"no outcome": values.gaps, "an outcome that is neither case nor control": neither}
+    return is_case, (cases, controls), excluded
 
 
 def _refuse_no_outcome(table: RawTable, name: str, others: Coded) -> None:
     """Whoever is no case would be a control, so a code for "unknown" must not pass."""
     labelled, present = no_answer_labels(table, name), set(others.present())
-    codes = {
-        level: code
-        for level, code in zip(others.levels, others.aliases, strict=True)
-        if level in present
-        and (
+
+    def is_code(level: str, code: str | float) -> bool:
+        return (
             says_no_answer(level)
             or code in (-9, *labelled)
             or (isinstance(code, float) and is_long_code(code))
         )
+
+    codes = {
+        level: code
+        for level, code in zip(others.levels, others.aliases, strict=True)
+        if level in present and is_code(level, code)
     }
     if codes:
         column = categories(table, name)
         row = first(column.among(codes))
         entries = [f"{name}={as_text(code)}" for code in codes.values()]
-        raise table.error(
-            row,
-            f'"{name}" is "{column.text(row)}", which may be no group.\n'
-            f"{add_missing(list(codes), entries)} If not, name the groups with --case and --control.",
+        fixes = (
+            add_missing(list(codes), entries),
+            Fix("control", when="If not, to name the groups beside `case`"),
         )
+        text = f'"{name}" is "{column.text(row)}", which may be no group.'
+        raise DiaryError("missing-code", text, *fixes, place=table.place(row, name), value=column.text(row))
 
 
 def _group(places: Places, name: str, role: str, included: Bools) -> list[str | None]:
     """Each person's site or family. Folds are built on it, so nobody who is included may lack it."""
     values = person_values(places, name)
     if (lacking := values.gaps & included).any():
-        raise DiaryError(
-            "TODO",
-            f'{places[0].table.name}: person "{places[0].ids.levels[first(lacking)]}" has no "{name}" '
-            f"({lacking.sum()} in all).\nGive everyone a {role}, even if it is theirs alone, or leave out --{role}.",
+        text = (
+            f'person "{places[0].ids.levels[first(lacking)]}" has no "{name}" ({lacking.sum()} in all).\n'
+            f"Give everyone a {role}, even if it is theirs alone."
         )
+        fix = Fix(role, remove=True, when="To do without")
+        raise DiaryError("empty-cell", text, fix, place=places[0].table.place(column=name))
     return values.texts()
 
 

@@ -7,7 +7,9 @@ import pandas as pd
 
 from beepwise.arrays import Bools
 from beepwise.diary.ids import loose_id
-from beepwise.problems import DiaryError
+from beepwise.problems import (
+    DiaryError,
+)
 from beepwise.reading.cells.values import GAP, Coded, coded, meaning
 from beepwise.reading.cells.wording import anchor_number
 from beepwise.reading.formats.source import Source
@@ -39,7 +41,7 @@ def in_diary(everything: PersonRows, chosen: Bools, roles: Roles, name: str) -> 
 
 
 def values_of_people(diary: RawTable, people_file: Source | None, roles: Roles) -> set[str | float]:
-    """Every value in the columns that --missing reaches besides the items."""
+    """Every value in the columns that `missing` reaches besides the items."""
     names = [name for name in (roles.outcome, *roles.covariates) if name]
     tables = [diary]
     if people_file and (listed := {name: "covariates" for name in names if has_column(people_file, name)}):
@@ -61,16 +63,16 @@ def in_people_file(source: Source, roles: Roles, diary_ids: list[str]) -> tuple[
     unmatched = sorted(set(diary_ids) - set(listed.levels))
     if near := [(id, spare[loose_id(id)]) for id in unmatched if loose_id(id) in spare]:
         pairs = "; ".join(f'"{ours}" and "{theirs}"' for ours, theirs in near[:5])
-        raise DiaryError(
-            "TODO",
-            f"{len(near)} ids nearly match between the diary and {source.name}: {pairs}.\n"
-            "Ids are compared as text. Spell them alike in both files.",
+        text = (
+            f"{len(near)} ids nearly match between the diary and this file: {pairs}.\n"
+            "Ids are compared as text. Spell them alike in both files."
         )
+        raise DiaryError("similar-ids", text, place=table.place(column=person), value=near[0][1])
     if len(unmatched) == len(diary_ids):
-        raise DiaryError(
-            "TODO",
-            f"{source.name} lists {quoted(listed.levels, 3)}, but the diary has {quoted(diary_ids, 3)}.\n"
-            "No id is in both. Check --person and --people-file.",
+        text = (
+            f"it lists {quoted(listed.levels, 3)}, but the diary has {quoted(diary_ids, 3)}.\n"
+            "No id is in both. Check `person` and `people_file`."
         )
+        raise DiaryError("no-shared-ids", text, place=table.place(column=person))
     ids = Coded(diary_ids, np.append(place, GAP)[listed.codes])
     return PersonRows(table, ids).keep(~ids.gaps), len(spare)
