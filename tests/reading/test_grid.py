@@ -156,7 +156,7 @@ def test_a_daily_diary_needs_no_beeps(read, keep):
 
 def test_conflicting_twins(read):
     frame = rows("day,beep,down,done", "1,1,1,2024-01-31 10:30", "1,1,2,2024-01-31 10:05", "1,1,,")
-    with pytest.raises(BeepwiseError, match=r"row 3.*duplicate of row 2.*\n.*duplicates.*\n.*where"):
+    with pytest.raises(BeepwiseError, match=r"row 3.*duplicate of row 2(?s:.*)duplicates.*\n.*where"):
         read(frame)
     for choice, by_file, by_time in [("first", 1, 2), ("last", 2, 1)]:
         assert read(frame, duplicates=choice).ratings.tolist() == [[by_file]]
@@ -179,7 +179,7 @@ def test_late_answers_are_missed_beeps(read, pattern):
     [
         ("20240131,1,1", {}, 'row 5: "day" is 20240131'),
         ("-99,1,1", {}, 'row 5: "day" is -99'),
-        ("20000,1,1", {"days": 20000}, "rows 2 and 5: 20,000 days in one diary"),
+        ("20000,1,1", {"days": 20000}, "row 5: 20,000 days in one diary.*row 2"),
         ("2,999,1", {}, 'row 5: "beep" is 999'),
         ("1,5000,1", {}, "row 5: 5,000 beeps a day"),
         ("2,3,1", {"beeps_per_day": 2}, 'row 5: "beep" is 3'),

@@ -125,7 +125,7 @@ def test_a_daily_diary_pairs_consecutive_days():
 def test_one_extra_entry_leaves_a_diary_daily(advice):
     name = "daily_study_plus_one_row.csv"
     asked = question(name, time="time", **advice)
-    assert (asked.place.row, offers(asked)["duplicates"]) == (3002, ("first", "last"))
+    assert "row 3002" in asked.text and offers(asked)["duplicates"] == ("first", "last")
     diary = bw.read(CASES / name, items="mood", time="time", duplicates="last", **advice)
     assert contents(diary) == contents(bw.read(pd.read_csv(CASES / name)[:-1], items="mood", time="time"))
     assert diary.follows.sum() == 2940

@@ -126,7 +126,7 @@ def test_mistakes_are_named(read, old, new, options, message):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(BeepwiseError, match=r"Cannot open .*absent\.csv"):
+    with pytest.raises(BeepwiseError, match=r"absent\.csv: it cannot be opened"):
         read_diary(tmp_path / "absent.csv", Columns())
 
 

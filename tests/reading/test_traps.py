@@ -43,7 +43,7 @@ def test_an_undeclared_missing_code_stops_the_run(read, code):
 
 
 def test_all_stray_codes_are_named_at_once(read):
-    with pytest.raises(BeepwiseError, match="missing=..9,999,-9"):
+    with pytest.raises(BeepwiseError, match=r"missing=..9,999,-9"):
         read(beeps([1, 999, 9, -9, 4]))
 
 
@@ -216,7 +216,7 @@ def test_movisens_may_file_missed_beeps_under_a_form_of_their_own(read):
 
 def test_items_in_two_forms_need_where(read):
     text = PLATFORMS["m-Path"].replace("1705345000;", "1705345000;5")
-    with pytest.raises(BeepwiseError, match="where=.questionListName="):
+    with pytest.raises(BeepwiseError, match=r"where=.questionListName="):
         read(text)
     assert series(read(text, where="questionListName=main")) == [(1, 1, 1), (1, 3, 3)]
 
@@ -246,7 +246,7 @@ def test_qualtrics_needs_a_person_and_a_gap(read):
 
 def test_a_forgotten_id_column_never_makes_one_person(read):
     assert len(read("day,beep,down\n1,1,1")) == 1
-    with pytest.raises(BeepwiseError, match="person=.subjno"):
+    with pytest.raises(BeepwiseError, match=r"person=.subjno"):
         read("subjno,day,beep,down\n1,1,1,1\n2,1,2,1")
 
 

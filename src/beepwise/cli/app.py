@@ -35,7 +35,7 @@ ColumnOptions = Annotated[_Flags, Parameter(name="*", group="Columns", allow_lea
 Out = Annotated[Path, Parameter(help="Where to write. Nothing of yours is overwritten.")]
 Jobs = Annotated[int | None, Parameter(help="How many cores to use. Default: all that are allowed.")]
 Quiet = Annotated[bool, Parameter(help="Show no progress.")]
-UNNAMED = Columns()
+UNNAMED = _Flags()
 
 
 def show(results: "bw.Results") -> None:

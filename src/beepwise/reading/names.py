@@ -5,7 +5,6 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from beepwise.problems import (
-    DiaryError,
     Fix,
     Place,
     UnnamedColumns,
@@ -25,18 +24,11 @@ def has_column(source: Source, name: str) -> bool:
 
 
 def find_column(source: Source, name: str, option: str) -> str:
-    """The file's own spelling of a name."""
-    matches = [column for column in source.header if column == name]
-    matches = matches or [column for column in source.header if column.casefold() == name.casefold()]
-    place = Place(source.name, column=name, option=option)
-    if len(matches) > 1:
-        text = f'the header has {len(matches)} columns called "{name}". Rename all but one.'
-        raise DiaryError("repeated-name", text, place=place, value=name)
-    if not matches:
+    if (own := source.spelling(name)) is None:
         text = f'the header has no column "{name}". {nearest(name, source.header, "Its columns")}.'
-        fix = Fix(option, when="To name the right one")
+        fix, place = Fix(option, when="To name the right one"), Place(source.name, option=option)
         raise UnnamedColumns("unknown-column", text, fix, place=place, value=name)
-    return matches[0]
+    return own
 
 
 def load_columns(source: Source, options: dict[str, str]) -> RawTable:

@@ -15,7 +15,7 @@ from beepwise.problems import (
 from beepwise.reading.columns import PAPER_ITEMS, Columns
 from beepwise.reading.formats.source import Source
 from beepwise.reading.layouts import IMPOSTORS, Layout, recognise
-from beepwise.reading.names import find_column, has_column
+from beepwise.reading.names import has_column
 from beepwise.reading.options import parts_of
 
 LIKE_AN_ID = re.compile(
@@ -151,7 +151,7 @@ def _check_roles(source: Source, roles: Roles) -> None:
         place = Place(source.name, column=name, option=option)
         if why := IMPOSTORS.get((option, name.casefold())):
             raise DiaryError("unfit-column", f'"{name}" {why}.', place=place)
-        own = find_column(source, name, option) if has_column(source, name) else name
+        own = source.spelling(name) or name
         if own in option_of:
             text = f'"{name}" is used for both `{option_of[own]}` and `{option}`. Give a column one role.'
             raise DiaryError("conflicting-options", text, place=place)

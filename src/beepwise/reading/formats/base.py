@@ -39,9 +39,18 @@ class Source(ABC):
         """A column's value labels, by code."""
         return {}
 
+    def spelling(self, name: str) -> str | None:
+        """The file's own spelling of a column's name, if it has that column."""
+        matches = [column for column in self.header if column == name]
+        matches = matches or [column for column in self.header if column.casefold() == name.casefold()]
+        if len(matches) > 1:
+            text = f'the header has {len(matches)} columns named "{name}". Rename all but one.'
+            raise DiaryError("repeated-name", text, place=Place(self.name, column=name), value=name)
+        return matches[0] if matches else None
+
     def load(self, names: Iterable[str], rows: int | None = None) -> RawTable:
         """The columns with these names from `header`, of the first `rows` rows if given, without empty rows."""
-        places = {name: self.header.index(name) for name in names}
+        places = {name: self.header.index(self.spelling(name) or name) for name in names}
         with reading(self.name, self.kind):
             cells = self.cells(list(places.values()), rows).set_axis(list(places), axis="columns")
             labels = {name: self.labels(position) for name, position in places.items()}
