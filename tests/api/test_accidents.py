@@ -16,7 +16,6 @@ from beepwise.cli.main import main
 from beepwise.execution import versions
 from beepwise.output.drafts import Drafts
 from beepwise.problems import FolderError, MachineError
-from beepwise.reporting.figures.study import FIGURES
 from beepwise.study.fold_cache import FoldCache
 
 ITEMS = "--items down,anxious --scale 1:7"
@@ -57,8 +56,8 @@ def contents(root, *, shared_only=False):
 
 def without_figures(patch):
     """Drawing takes longer than these studies do."""
-    patch.setattr("beepwise.reporting.page.save_figures", lambda *_, **__: {})
-    patch.setattr("beepwise.reporting.page.render", lambda _, summary, **__: json.dumps(summary))
+    patch.setattr("beepwise.reporting.report.save_figures", lambda *_, **__: {})
+    patch.setattr("beepwise.reporting.report.render", lambda *_, summary, **__: json.dumps(summary.as_data()))
     patch.setattr("beepwise.reporting.monitoring.monitoring_page", lambda found: str(found.days))
 
 
@@ -170,7 +169,7 @@ def test_results_that_were_half_in_place_are_not_lost_to_another_command(afresh,
 
 def test_figures_and_tables_of_an_earlier_run_go_and_the_users_stay(afresh):
     root = afresh() / "results"
-    outdated = [root / "tables/failures.csv", root / f"figures/{next(iter(FIGURES))}.png"]
+    outdated = [root / "tables/failures.csv", root / "figures/aucs.png"]
     mine = [root / "tables/mine.csv", root / "notes.txt"]
     for path in outdated + mine:
         path.parent.mkdir(exist_ok=True)

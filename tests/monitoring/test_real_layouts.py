@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import beepwise as bw
+from beepwise.cli.wording import FLAGS
 from beepwise.problems import PlanError
 from beepwise.reporting.monitoring import monitoring_text
 
@@ -29,7 +30,7 @@ def test_people_without_a_diagnosis_are_watched_too(daily):
 
 def test_rows_without_a_day_and_a_missing_id_column_are_said_aloud(daily):
     one = daily[daily["person"] == 1].drop(columns="person")
-    text = monitoring_text(bw.monitor(one.assign(day=one["day"].mask(one["day"] > 65)), items="sleep"))
+    text = monitoring_text(bw.monitor(one.assign(day=one["day"].mask(one["day"] > 65)), items="sleep"), FLAGS)
     assert "went unused" in text
     assert "add --person" in text
 

@@ -2,12 +2,18 @@ import json
 import os
 import re
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 import beepwise as bw
 from beepwise.cli.main import main
+from beepwise.cli.wording import FLAGS
+from beepwise.problems import Wording
+from beepwise.reporting.report import figures_of, summary_text, write_report
+from beepwise.reporting.section import Chapter, Figure, Finding, Section, Table
+from beepwise.reporting.sections.contents import CONTENTS, STUDY
 from beepwise.reporting.words import feature_label
 
 ITEM, SITE, LABEL = '=<img src=x onerror="alert(1)">$a_{', "@$\\frac$</td>", "+<b>ill</b>"
@@ -78,6 +84,55 @@ def test_the_shared_part_of_a_folder_rebuilds_everything(results, tmp_path):
         assert path.read_bytes() == (root / path.relative_to(tmp_path)).read_bytes()
         assert b"secret" not in path.read_bytes()
         assert b'height="-' not in path.read_bytes(), "a browser draws nothing in such a box"
+
+
+def test_one_new_section_reaches_every_output(results, tmp_path, monkeypatch):
+    drawing = figures_of(results.record)["aucs"]
+
+    def sleep(summary):
+        return Section(
+            Chapter(15, "sleep", "Sleep"),
+            [
+                Table("sleep", [{"people": summary.people}], "Hours slept", "By night."),
+                Figure("nights", lambda: drawing, "Nights", "All of them."),
+            ],
+            findings=[Finding("Did they sleep?", "Soundly", "All <night>.")],
+            cautions=["Try a larger `min_beeps`."],
+            methods=["We asked about sleep."],
+            references=["Sandman A (2020)."],
+            tripod={"Sample size": "the nights"},
+        )
+
+    monkeypatch.setitem(CONTENTS, ("study", "two-groups"), replace(STUDY, sections=[*STUDY.sections, sleep]))
+    names = write_report(results.record, results.leaderboard, tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert re.findall('href="#(.*?)"', page)[:3] == ["performance", "sleep", "probabilities"]
+    for part in (
+        "Hours slept",
+        "<h3>Nights",
+        "All &lt;night&gt;.",
+        "<code>min_beeps</code>",
+        "about sleep.",
+        "Sandman",
+    ):
+        assert part in page
+    assert "the nights" in page
+    assert "why this many people" not in page
+    assert pd.read_csv(tmp_path / "tables/sleep.csv")["people"].tolist() == [100]
+    assert (tmp_path / "figures/nights.png").is_file()
+    assert {"tables/sleep.csv", "figures/nights.svg"} <= set(names)
+    assert "Did they sleep? Soundly." in summary_text(results.record, FLAGS)
+    assert "--min-beeps" in summary_text(results.record, FLAGS)
+    assert "`min_beeps`" in summary_text(results.record, Wording())
+
+
+def test_a_report_without_its_optional_parts_still_names_their_files(results, tmp_path):
+    """So that those of an earlier run are removed."""
+    parts = ("calibration", "risk", "at_prevalence", "rankings", "dynamics", "sites", "subgroups")
+    names = write_report(results.record.changed(**dict.fromkeys(parts)), results.leaderboard, tmp_path)
+    root = results.folder.root
+    assert {path.relative_to(root).as_posix() for path in root.glob("[ft]*/*")} <= set(names)
+    assert not (tmp_path / "tables/predictive-values.csv").exists()
 
 
 def test_results_and_diaries_display_in_a_notebook(results):

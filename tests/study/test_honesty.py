@@ -3,7 +3,8 @@
 import pytest
 from honesty import CHEAP, DEFAULT, FIFTY_FOUR, cell, site_verdict
 
-from beepwise.reporting.findings import findings
+from beepwise.reporting.sections.contents import report_of
+from beepwise.results.summary import StudySummary
 
 ONCE = DEFAULT | {"pipelines": [], "repeats": 1}
 
@@ -35,4 +36,5 @@ def test_a_site_effect_is_called_one():
     summary = site_verdict(0, {"headline": "baseline-mean-sd", "pipelines": ["baseline-site"], "repeats": 2})
     assert summary["headline"]["auc_low"] > 0.5
     assert summary["sites"]["verdict"] == "site explains it"
-    assert any("site can explain" in finding.answer for finding in findings(summary))
+    findings = report_of(StudySummary.model_validate(summary)).findings
+    assert any("site can explain" in finding.answer for finding in findings)

@@ -9,11 +9,12 @@ from scipy.stats import t
 import beepwise as bw
 from beepwise.api.studies import study_of
 from beepwise.cli.main import main
+from beepwise.cli.wording import FLAGS
 from beepwise.events import Listener
 from beepwise.plans.file import load_plan
 from beepwise.problems import FolderError, PlanError
 from beepwise.reading.columns import PAPER_ITEMS
-from beepwise.reporting.shortening import shortening_text
+from beepwise.reporting.report import summary_text
 from beepwise.shortening.protocols import DiaryProtocol, Schedule, kept_beeps, protocols_for, shortened
 from beepwise.shortening.ranking import rank_items
 from beepwise.shortening.search import PLAN
@@ -137,7 +138,9 @@ def test_recommends_the_planted_item(planted):
 def test_says_when_the_corrected_loss_is_too_large(planted):
     summary = planted.summary
     assert summary["recommended"]["exceeds_loss"] == (planted.headline["loss"] > 0.08)
-    text = shortening_text(summary | {"recommended": summary["recommended"] | {"exceeds_loss": True}})
+    text = summary_text(
+        planted.record.changed(recommended=planted.record.recommended.changed(exceeds_loss=True)), FLAGS
+    )
     assert "corrected loss is larger" in text
 
 
@@ -164,7 +167,7 @@ def test_no_item_is_recommended_where_a_covariate_does_the_work(effect, reason, 
     results = bw.shorten(table, items=FEW, covariates=["age", "sex"], family="family", out=tmp_path, **QUICK)
     assert results.headline["auc_low"] > 0.5
     assert results.summary["recommended"] is None
-    assert reason in " ".join(shortening_text(results.summary).split())
+    assert reason in " ".join(summary_text(results.record, FLAGS).split())
 
 
 def test_a_diary_that_cannot_be_shorter(tmp_path):

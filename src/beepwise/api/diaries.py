@@ -15,7 +15,7 @@ from beepwise.output.table_files import new_table_file, write_table
 from beepwise.problems import PlanError
 from beepwise.reading.columns import Columns
 from beepwise.reading.read import read_diary
-from beepwise.reporting.audit_text import Audit
+from beepwise.reporting.audit_text import AuditReport
 from beepwise.simulation.diaries import Signal, simulate_diary
 from beepwise.simulation.sensors import simulate_sensors
 
@@ -41,11 +41,11 @@ def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = Fals
     return first_days(source, Columns.from_keywords(columns).days)
 
 
-def check(diary: Any, **columns: Any) -> Audit:
+def check(diary: Any, **columns: Any) -> AuditReport:
     """What was read and left out, how well people answered, and what could mislead. Needs no outcome."""
     diary = as_diary(diary, columns)
     identical = diary.people["person"][unvarying_people(diary)].tolist()
-    return Audit(audit(diary).as_data(), diary.left_out | {"identical answers": identical}, diary.simulated)
+    return AuditReport(audit(diary), diary.left_out, identical, diary.simulated)
 
 
 def aggregate(

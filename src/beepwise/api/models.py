@@ -25,7 +25,7 @@ from beepwise.output.table_files import new_table_file, write_table
 from beepwise.plans.file import load_plan
 from beepwise.plans.pipeline import Pipeline
 from beepwise.plans.plan import Plan
-from beepwise.problems import Fix, FolderError, ModelError, bad_value
+from beepwise.problems import Fix, FolderError, ModelError, Wording, bad_value
 from beepwise.reporting.model_card import model_card
 from beepwise.reporting.predictions import prediction_table
 from beepwise.results.disclosure.values import without_rare_values
@@ -82,7 +82,7 @@ def export(
             CrossValidator(study, scheduler), diary, was_picked=chosen.name != summary.headline.pipeline
         )
     if path:
-        save_model(model, model_card(model.description), path)
+        save_model(model, model_card(model.description, Wording()), path)
     return model
 
 

@@ -39,8 +39,6 @@ UNNAMED = _Flags()
 
 
 def show(results: "bw.Results") -> None:
-    from beepwise.reporting.shortening import shortening_text
-    from beepwise.reporting.terminal import summary_text
+    from beepwise.reporting.report import summary_text
 
-    text = shortening_text if results.summary["kind"] == "shortening" else summary_text
-    print(f"{text(results.summary)}\n\nReport: {results.folder.report}")
+    print(f"{summary_text(results.record, FLAGS)}\n\nReport: {results.folder.report}")

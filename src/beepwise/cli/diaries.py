@@ -6,6 +6,7 @@ from typing import Literal
 
 import beepwise as bw
 from beepwise.cli.app import UNNAMED, ColumnOptions, Out, app
+from beepwise.cli.wording import FLAGS
 from beepwise.diary.limits import LIMITS
 
 ROWS_PER_GB = 2_000_000
@@ -62,7 +63,7 @@ def check(file: Path, /, *, columns: ColumnOptions = UNNAMED) -> None:
     Args:
         file: The diary. Give it alone to get a likely command.
     """
-    print(bw.check(file, **vars(columns)))
+    print(bw.check(file, **vars(columns)).text(FLAGS))
 
 
 @app.command(sort_key=3)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import beepwise as bw
 from beepwise.cli.app import UNNAMED, ColumnOptions, Jobs, Out, Quiet, app, show
+from beepwise.cli.wording import FLAGS
 
 
 @app.command(sort_key=7)
@@ -34,7 +35,7 @@ def export(
         jobs=jobs,
         quiet=quiet,
     )
-    print(f"{model_card(model.description)}\nWrote {out}")
+    print(f"{model_card(model.description, FLAGS)}\nWrote {out}")
 
 
 @app.command(sort_key=8)

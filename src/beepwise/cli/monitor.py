@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 import beepwise as bw
 from beepwise.cli.app import UNNAMED, ColumnOptions, app
+from beepwise.cli.wording import FLAGS
 
 
 @app.command(sort_key=11)
@@ -63,4 +64,4 @@ def monitor(
         shifts=shifts,
         **vars(columns),
     )
-    print(f"{monitoring_text(monitoring)}\n\nReport (confidential): {out / 'report.html'}")
+    print(f"{monitoring_text(monitoring, FLAGS)}\n\nReport (confidential): {out / 'report.html'}")

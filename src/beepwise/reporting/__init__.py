@@ -1,1 +1,1 @@
-"""From the plain summary of a results folder to figures, tables and a page."""
+"""What a reader sees. A report is a list of sections, which `sections/contents.py` gives."""

@@ -1,10 +1,13 @@
 """A table of numbers as the cells that a reader sees."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+
+from beepwise.outcomes.outcome import Metric
 
 HEADINGS = {
     "auc": "AUC",
@@ -32,6 +35,8 @@ class Cell:
     interval: str = ""
     number: float | None = None
     """What the cell sorts by, if not by its text."""
+    is_bold: bool = False
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,12 @@ class Shown:
     rows: list[list[Cell]]
 
 
-def shown(table: pd.DataFrame, *only: str, decimals: int = 2) -> Shown:
+def shown(
+    table: pd.DataFrame,
+    only: Sequence[str] = (),
+    decimals: int = 2,
+    cell: Callable[[Any], Cell] | None = None,
+) -> Shown:
     """Columns that end in _low and _high join their estimate's cell."""
     names = [name for name in only or table.columns if name in table and not name.endswith(("_low", "_high"))]
     headings = [
@@ -50,10 +60,24 @@ def shown(table: pd.DataFrame, *only: str, decimals: int = 2) -> Shown:
     is_number = [not table[name].map(lambda value: isinstance(value, str)).any() for name in names]
     is_whole = {name: f"{name}_low" not in table and _all_whole(table[name]) for name in names}
     rows = [
-        [_cell(row, name, 0 if is_whole[name] else decimals) for name in names]
+        [
+            cell(row[name])
+            if cell and name != names[0]
+            else _cell(row, name, 0 if is_whole[name] else decimals)
+            for name in names
+        ]
         for row in table.to_dict("records")
     ]
     return Shown(headings, is_number, rows)
+
+
+def leaderboard_cells(board: pd.DataFrame, metrics: Sequence[Metric]) -> Shown:
+    """The three leading metrics, of which only the first has room for its interval."""
+    main, *others = (metric.name for metric in metrics[:3])
+    board = board.round({"columns": 0}).drop(columns=[f"{name}_low" for name in others])
+    return shown(
+        board, ["pipeline", main, f"{main}_minus_headline", *others, "columns", "repeats", "note"], decimals=3
+    )
 
 
 def _all_whole(values: pd.Series) -> bool:
@@ -64,7 +88,7 @@ def _cell(row: dict[Any, Any], name: str, decimals: int) -> Cell:
     value = row[name]
     if isinstance(value, str) or pd.isna(value):
         return Cell(re.sub(r"(?<=\d) \(", "\N{NO-BREAK SPACE}(", value) if isinstance(value, str) else "")
-    pattern = f"{'+' * (name in SIGNED)}z,.{decimals}f"
+    pattern = f"{'+' if name in SIGNED else ''}z,.{decimals}f"
     if name in PERCENTAGES:
         pattern = ".0%" if name in ("compliance", "share") else ".1%"
     low, high = row.get(f"{name}_low"), row.get(f"{name}_high")

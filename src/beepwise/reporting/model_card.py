@@ -3,23 +3,28 @@
 import re
 
 from beepwise.model.model import Description
+from beepwise.outcomes.two_groups.metrics import METRICS
+from beepwise.problems import Wording
 from beepwise.reporting.words import interval
 
 
-def model_card(about: Description) -> str:
-    schedule, performance = about.schedule, about.performance.as_data()
+def model_card(about: Description, wording: Wording) -> str:
+    schedule, performance = about.schedule, about.performance
     items = ", ".join(
         f"{_literal(name)} ({item.low:g} to {item.high:g})" for name, item in about.items.items()
     )
     metrics = [
-        f"- {'AUC' if metric == 'auc' else metric.capitalize()}: {interval(performance, metric, first=metric == 'auc')}"
-        for metric in ("auc", "sensitivity", "specificity")
+        f"- {metric.label}: {interval(performance.estimates[metric.name], first=metric is METRICS[0])}"
+        for metric in METRICS[:3]
     ]
     warnings = [
         (about.simulated, "It was fitted on **simulated** data, and says nothing about real people."),
-        (performance["auc_low"] <= 0.5, "It was **not shown to do better than chance**."),
         (
-            performance["was_picked"],
+            not METRICS[0].beats_chance(performance.estimates[METRICS[0].name]),
+            "It was **not shown to do better than chance**.",
+        ),
+        (
+            performance.was_picked,
             "It was not the study's headline. If you picked it for its score, that score is optimistic.",
         ),
         (
@@ -43,14 +48,14 @@ def model_card(about: Description) -> str:
         "",
         "## How it did",
         "",
-        f"On {about.cases:,} cases and {about.controls:,} controls, in {performance['repeats']} repeats of "
+        f"On {about.cases:,} cases and {about.controls:,} controls, in {performance.repeats} repeats of "
         "cross-validation with each cut-off set in the training fold:",
         "",
         *metrics,
         "",
         f"A person is called a case from a probability of {about.cutoff:.3f}. Probabilities assume the training "
         f"sample's share of cases, {about.cases / (about.cases + about.controls):.0%}, unless you give a prevalence. "
-        "Test it on your own population with `beepwise validate` before you rely on it.",
+        f"Test it on your own population with {wording.function('validate')} before you rely on it.",
         "",
         f"Made with beepwise {about.versions['beepwise']}; file format {about.format}.",
     ]

@@ -1,13 +1,17 @@
 """What monitoring found, in words and as a confidential page."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
+from beepwise.diary.audit.parts import UNPLACED
 from beepwise.monitoring.result import Monitoring
+from beepwise.problems import Wording
 from beepwise.reading.rows import ONE_PERSON
 from beepwise.reporting.figures.charts import HEIGHT, WIDTH, person_chart
 from beepwise.reporting.page import render
+from beepwise.reporting.section import Finding, Report, Section
 from beepwise.words import counted, listed
 
 MOST_CHARTS = 100
@@ -20,10 +24,15 @@ UNMONITORED = {
 }
 
 
-def monitoring_text(monitoring: Monitoring) -> str:
-    lines = ["Simulated data: not about real people."] * monitoring.simulated + [_sample(monitoring)]
-    lines += [f"{each['answer']} {each['evidence']}" for each in _findings(monitoring)]
-    return "\n".join(lines + [f"Caution: {caution}" for caution in _cautions(monitoring)])
+def monitoring_text(monitoring: Monitoring, wording: Wording) -> str:
+    report = _report(monitoring)
+    lines = [
+        *(["Simulated data: not about real people."] if report.simulated else []),
+        report.lead,
+        *(f"{finding.answer} {finding.evidence}" for finding in report.findings),
+        *(f"Caution: {wording.text(caution)}" for caution in report.cautions),
+    ]
+    return "\n".join(lines)
 
 
 def monitoring_page(monitoring: Monitoring) -> str:
@@ -38,10 +47,7 @@ def monitoring_page(monitoring: Monitoring) -> str:
     ]
     return render(
         "monitor.html",
-        simulated=monitoring.simulated,
-        sample=_sample(monitoring),
-        findings=_findings(monitoring),
-        cautions=_cautions(monitoring),
+        _report(monitoring),
         monitoring=monitoring,
         people=people,
         everyone=len(daily.diary),
@@ -58,30 +64,29 @@ def _people_to_show(monitoring: Monitoring) -> list[int]:
     return [int(person) for person in order[: np.clip((values <= MOST_VALUES).sum(), 1, MOST_CHARTS)]]
 
 
-def _sample(monitoring: Monitoring) -> str:
+def _report(monitoring: Monitoring) -> Report:
     daily = monitoring.daily
-    return (
+    lead = (
         f"{counted(len(daily.diary), 'person', 'people')}, up to {counted(daily.routine.lengths.max(), 'day')}, "
         f"of which the first {monitoring.settings.baseline_days} are the baseline. Signals: {listed(daily.signals)}."
     )
+    section = Section(findings=[*_findings(monitoring)], cautions=[*_cautions(monitoring)])
+    return Report("Has anyone's routine shifted?", lead, [section], simulated=monitoring.simulated)
 
 
-def _findings(monitoring: Monitoring) -> list[dict[str, str]]:
-    findings = [("Did routines shift?", *_on_alarms(monitoring))]
+def _findings(monitoring: Monitoring) -> Iterator[Finding]:
+    settings = monitoring.settings
+    yield Finding("Did routines shift?", *_on_alarms(monitoring))
     if (bursts := monitoring.bursts) is not None:
-        verdicts = [f"{count:,} {verdict}" for verdict, count in bursts["verdict"].value_counts().items()]
-        findings.append(
-            (
-                "What did the sensors trigger?",
-                f"{counted(len(bursts), 'burst')} of {counted(monitoring.settings.burst_days, 'day')}.",
-                (f"Verdicts: {listed(verdicts)}. " if verdicts else "")
-                + f"The budget is {monitoring.settings.budget:.0%} of a steady person's days.",
-            )
-        )
+        answer = f"{counted(len(bursts), 'burst')} of {counted(settings.burst_days, 'day')}."
+        evidence = f"The budget is {settings.budget:.0%} of a steady person's days."
+        if verdicts := [
+            f"{count:,} {verdict}" for verdict, count in bursts["verdict"].value_counts().items()
+        ]:
+            evidence = f"Verdicts: {listed(verdicts)}. {evidence}"
+        yield Finding("What did the sensors trigger?", answer, evidence)
     if monitoring.replay is not None:
-        trigger, _, chance = monitoring.replay.to_dict("records")
-        findings.append(("Does the trigger beat chance?", *_on_replay(trigger, chance)))
-    return [dict(zip(("question", "answer", "evidence"), each, strict=True)) for each in findings]
+        yield Finding("Does the trigger beat chance?", *_on_replay(monitoring.replay))
 
 
 def _on_alarms(monitoring: Monitoring) -> tuple[str, str]:
@@ -105,7 +110,8 @@ def _on_alarms(monitoring: Monitoring) -> tuple[str, str]:
     )
 
 
-def _on_replay(trigger: dict[Any, Any], chance: dict[Any, Any]) -> tuple[str, str]:
+def _on_replay(replay: pd.DataFrame) -> tuple[str, str]:
+    trigger, _, chance = replay.to_dict("records")
     if not trigger["shifts"]:
         return "No shift to catch.", "None of the marked shifts begins after the baseline."
     spread = ""
@@ -117,34 +123,26 @@ def _on_replay(trigger: dict[Any, Any], chance: dict[Any, Any]) -> tuple[str, st
     )
 
 
-def _cautions(monitoring: Monitoring) -> list[str]:
-    settings, signals, cautions = monitoring.settings, monitoring.signals, []
+def _cautions(monitoring: Monitoring) -> Iterator[str]:
+    settings, signals, diary = monitoring.settings, monitoring.signals, monitoring.daily.diary
 
-    def concerning(rows: Any) -> str:
+    def concerning(rows: pd.Series) -> str:
         some = [f'"{row.signal}" of person {row.person}' for row in signals[rows].head(3).itertuples()]
-        return f"{rows.sum():,} of {len(rows):,} charts ({', '.join(some)}{', …' * int(rows.sum() > 3)})"
+        return f"{rows.sum():,} of {len(rows):,} charts ({', '.join(some)}{', …' if rows.sum() > 3 else ''})"
 
     for state, reason in UNMONITORED.items():
         if (rows := signals["state"] == state).any():
-            cautions.append(
-                f"Not monitored: {reason.format(fewest=settings.smallest_baseline)}, in {concerning(rows)}."
-            )
-    cautions += [
-        f"{note.capitalize()}, in {concerning(signals['note'] == note)}."
-        for note in sorted(set(signals["note"]) - {""})
-    ]
-    cautions += [
-        f"{counted(len(ids), 'person', 'people')} left out: {reason}."
-        for reason, ids in monitoring.daily.diary.left_out.items()
-    ]
-    reading = monitoring.daily.diary.reading
-    if unplaced := reading.rows_left_out.get("no day or beep"):
-        cautions.append(f"{counted(unplaced, 'row')} with values went unused, having no day or time.")
-    if ONE_PERSON in reading.notes:
-        cautions.append(f"{ONE_PERSON} If it holds several people, add --person.")
+            yield f"Not monitored: {reason.format(fewest=settings.smallest_baseline)}, in {concerning(rows)}."
+    for note in sorted(set(signals["note"]) - {""}):
+        yield f"{note.capitalize()}, in {concerning(signals['note'] == note)}."
+    for reason, ids in diary.left_out.items():
+        yield f"{counted(len(ids), 'person', 'people')} left out: {reason}."
+    if unplaced := diary.reading.rows_left_out.get(UNPLACED):
+        yield f"{counted(unplaced, 'row')} with values went unused, having no day or time."
+    if ONE_PERSON in diary.reading.notes:
+        yield f"{ONE_PERSON} If it holds several people, add `person`."
     if settings.limit is not None:
-        cautions.append(
+        yield (
             "The textbook chart takes the baseline as exact and days as independent, so it alarms more often "
-            "than its limit suggests. Leave out --limit for a stated rate of false alarms."
+            "than its limit suggests. Leave out `limit` for a stated rate of false alarms."
         )
-    return cautions

@@ -1,50 +1,24 @@
-"""Writing a page with its figures and tables. Everything that a template prints is escaped."""
+"""A report as HTML. Everything that a template prints is escaped."""
 
-from base64 import b64encode
-from collections.abc import Callable, Mapping
-from pathlib import Path
-from typing import Any
+from html import escape
 
-import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from matplotlib.figure import Figure
 
-from beepwise.output.files import make_folder, write_text
-from beepwise.output.spreadsheets import write_csv
-from beepwise.reporting.cells import shown
-from beepwise.reporting.figures.saving import save_figures
-from beepwise.reporting.words import feature_label, interval, pipeline_label
-from beepwise.words import counted, listed
+from beepwise.problems import Wording
+from beepwise.reporting.cells import leaderboard_cells, shown
+from beepwise.reporting.section import Report
+from beepwise.words import counted
 
 
-def write_page(
-    folder: Path,
-    template: str,
-    figures: Mapping[str, Callable[[], Figure | None]],
-    tables: Mapping[str, pd.DataFrame],
-    *,
-    simulated: bool,
-    **content: Any,
-) -> list[str]:
-    """Write report.html, figures/ and tables/. Gives the names of their files, with those that do not apply."""
-    names = [f"tables/{name}.csv" for name in tables]
-    names += [f"figures/{name}.{kind}" for name in figures for kind in ("svg", "png")]
-    tables = {name: table for name, table in tables.items() if not table.empty}
-    make_folder(folder / "figures")
-    make_folder(folder / "tables")
-    for name, table in tables.items():
-        write_csv(table.assign(simulated=1) if simulated else table, folder / "tables" / f"{name}.csv")
-    drawn = save_figures(figures, folder / "figures", simulated=simulated)
-    images = {
-        name: f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}" for name, svg in drawn.items()
-    }
-    write_text(
-        folder / "report.html", render(template, images=images, tables=tables, simulated=simulated, **content)
-    )
-    return names
+class _PageWording(Wording):
+    def option(self, name: str) -> str:
+        return f"<code>{name}</code>"
+
+    def function(self, name: str) -> str:
+        return f"<code>{super().function(name)}</code>"
 
 
-def render(template: str, **content: Any) -> str:
+def render(template: str, report: Report, **content: object) -> str:
     environment = Environment(
         loader=PackageLoader("beepwise.reporting"),
         autoescape=True,
@@ -52,7 +26,7 @@ def render(template: str, **content: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {
-        each.__name__: each for each in (shown, counted, feature_label, interval, listed, pipeline_label)
-    }
-    return environment.get_template(template).render(**content)
+    environment.globals |= {each.__name__: each for each in (shown, leaderboard_cells, counted)}
+    environment.filters["as_html"] = lambda text: _PageWording().text(escape(text))
+    environment.filters["kind"] = lambda block: type(block).__name__
+    return environment.get_template(template).render(report=report, **content)

@@ -1,55 +1,49 @@
-"""The report of a study, from its summary and leaderboard alone."""
+"""The report of a results folder, from its summary and leaderboard alone."""
 
-from functools import partial
+from base64 import b64encode
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from beepwise.reporting.cautions import cautions
-from beepwise.reporting.figures.saving import marked
-from beepwise.reporting.figures.study import FIGURES
-from beepwise.reporting.findings import findings, sample_sentence, separates
-from beepwise.reporting.methods import methods, references
-from beepwise.reporting.page import write_page
-from beepwise.reporting.shortening import write_shortening_report
-from beepwise.reporting.tables import study_tables
-from beepwise.reporting.tripod import tripod_topics
+from beepwise.output.files import make_folder, write_text
+from beepwise.output.spreadsheets import write_csv
+from beepwise.problems import Wording
+from beepwise.reporting.figures.saving import marked, save_figures
+from beepwise.reporting.page import render
+from beepwise.reporting.sections.contents import report_of
+from beepwise.reporting.terminal import report_text
+from beepwise.reporting.tripod import topics_left
 from beepwise.results.summary import AnySummary
 
 
-def write_report(record: AnySummary, leaderboard: pd.DataFrame, folder: Path) -> list[str]:
-    summary = record.as_data()
-    if record.kind == "shortening":
-        return write_shortening_report(record, folder)
-    paragraph = methods(summary)
-    content: dict[str, Any] = {
-        "summary": summary,
-        "sample": sample_sentence(summary),
-        "findings": findings(summary),
-        "separates": separates(summary),
-        "cautions": cautions(summary),
-        "leaderboard": leaderboard,
-        "methods": paragraph,
-        "references": references(paragraph),
-        "tripod": tripod_topics(summary),
-    }
-    figures = {name: partial(draw, record) for name, draw in FIGURES.items()}
-    return write_page(
-        folder,
-        "study.html",
-        figures,
-        study_tables(summary),
-        simulated=summary["simulated"],
-        **content,
+def write_report(summary: AnySummary, leaderboard: pd.DataFrame, folder: Path) -> list[str]:
+    """Write report.html, figures/ and tables/. Gives the names of their files, with those that do not apply."""
+    report = report_of(summary)
+    make_folder(folder / "tables")
+    for table in report.tables:
+        if table.rows:
+            frame = table.frame().assign(simulated=1) if summary.simulated else table.frame()
+            write_csv(frame, folder / "tables" / f"{table.name}.csv")
+    drawn = save_figures(report.figures, folder / "figures", simulated=summary.simulated)
+    page = render(
+        "report.html",
+        report,
+        images={name: b64encode(svg.encode()).decode() for name, svg in drawn.items()},
+        topics_left=topics_left(report.tripod),
+        leaderboard=leaderboard,
+        summary=summary,
     )
+    write_text(folder / "report.html", page)
+    figures = [f"figures/{name}.{kind}" for name in report.figures for kind in ("svg", "png")]
+    return [f"tables/{table.name}.csv" for table in report.tables] + figures
 
 
-def figures_of(record: AnySummary) -> dict[str, Figure]:
-    if record.kind == "shortening":
-        return {}
-    drawn = {
-        name: marked(partial(draw, record), simulated=record.simulated) for name, draw in FIGURES.items()
-    }
+def figures_of(summary: AnySummary) -> dict[str, Figure]:
+    figures = report_of(summary).figures
+    drawn = {name: marked(draw, simulated=summary.simulated) for name, draw in figures.items()}
     return {name: figure for name, figure in drawn.items() if figure}
+
+
+def summary_text(summary: AnySummary, wording: Wording) -> str:
+    return report_text(report_of(summary), wording)

@@ -1,28 +1,26 @@
-"""A study's findings as plain text."""
+"""The layout of plain text."""
 
 from collections.abc import Iterable
 from textwrap import fill
 
-from beepwise.reporting.cautions import cautions
-from beepwise.reporting.findings import Finding, findings, sample_sentence
-from beepwise.reporting.words import Summary
+from beepwise.problems import Wording
+from beepwise.reporting.section import Report
 
 WIDTH = 100
+SIMULATED = "These data are simulated."
 
 
-def summary_text(summary: Summary) -> str:
-    return findings_text(summary, findings(summary), cautions(summary))
-
-
-def findings_text(summary: Summary, found: list[Finding], warnings: list[str]) -> str:
-    parts = [fill("These data are simulated. " * summary["simulated"] + sample_sentence(summary), WIDTH)]
-    for finding in found:
-        evidence = fill(finding.evidence, WIDTH, initial_indent="  ", subsequent_indent="  ")
+def report_text(report: Report, wording: Wording) -> str:
+    parts = [fill(f"{SIMULATED} {report.lead}" if report.simulated else report.lead, WIDTH)]
+    for finding in report.findings:
+        evidence = fill(wording.text(finding.evidence), WIDTH, initial_indent="  ", subsequent_indent="  ")
         parts.append(f"{finding.question} {finding.answer}.\n{evidence}")
-    if warnings:
-        parts.append(f"Cautions\n{bullets(warnings)}")
+    if report.cautions:
+        parts.append(f"Cautions\n{bullets(report.cautions, wording)}")
     return "\n\n".join(parts)
 
 
-def bullets(lines: Iterable[str]) -> str:
-    return "\n".join(fill(line, WIDTH, initial_indent="  - ", subsequent_indent="    ") for line in lines)
+def bullets(lines: Iterable[str], wording: Wording) -> str:
+    return "\n".join(
+        fill(wording.text(line), WIDTH, initial_indent="  - ", subsequent_indent="    ") for line in lines
+    )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from beepwise.measures.feature_sets import feature_label as feature_label
+from beepwise.records import Estimate
 
 Summary = dict[str, Any]
 
@@ -36,9 +37,13 @@ def pipeline_label(name: str) -> str:
     return PIPELINES.get(name, name)
 
 
-def interval(row: Mapping[str, Any], key: str, *, signed: bool = False, first: bool = False) -> str:
+def interval(estimate: Estimate, *, signed: bool = False, first: bool = False) -> str:
     """Such as "0.84 (0.78 to 0.89)". The first one on a page says what the brackets are."""
-    if row.get(key) is None:
+    if not estimate.is_known:
         return ""
-    value, low, high = (f"{row[key + end]:{'+.3f' if signed else '.2f'}}" for end in ("", "_low", "_high"))
-    return f"{value} ({'95% interval ' * first}{low} to {high})"
+    pattern, opening = "+.3f" if signed else ".2f", "95% interval " if first else ""
+    return f"{estimate.value:{pattern}} ({opening}{estimate.low:{pattern}} to {estimate.high:{pattern}})"
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    return "; ".join(f"{reason}: {count:,}" for reason, count in counts.items())

@@ -35,6 +35,10 @@ class Summary(Record):
     """Set by the disclosure rule, and None in a folder that is older than that rule."""
 
     @property
+    def outcome_kind(self) -> str:
+        return "two-groups"
+
+    @property
     def metrics(self) -> tuple[Metric, ...]:
         """The outcome's. The first ranks."""
         return METRICS

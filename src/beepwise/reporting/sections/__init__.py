@@ -1,0 +1,1 @@
+"""Each file turns a part of a summary into a `Section`."""

@@ -1,0 +1,90 @@
+"""The headline's performance, beside that of the other pipelines."""
+
+from functools import partial
+
+from beepwise.records import flattened
+from beepwise.reporting.figures import forests
+from beepwise.reporting.section import (
+    FIRST_SCREEN,
+    PERFORMANCE,
+    Chapter,
+    Figure,
+    Pair,
+    Section,
+    Slot,
+    Stack,
+    Table,
+)
+from beepwise.results.summary import Evaluation, StudySummary
+from beepwise.words import counted
+
+LEADERBOARD = Chapter(50, "pipelines", "Leaderboard")
+
+
+def overview(summary: Evaluation) -> Section:
+    metric = summary.metrics[0]
+    figure = Figure(
+        "aucs",
+        partial(forests.aucs, summary),
+        f"{metric.label} with its 95% interval",
+        f"{metric.chance:g} is a coin toss and 1 is perfect. The headline, {summary.headline.pipeline}, "
+        "is the figure to quote.",
+    )
+    return Section(FIRST_SCREEN, [Slot.FINDINGS, Stack(figure, Slot.CAUTIONS)])
+
+
+def performance(summary: Evaluation, remark: str = "") -> Section:
+    rows = [
+        {"pipeline": row.pipeline}
+        | flattened({metric.name: row.estimates[metric.name] for metric in summary.metrics})
+        | {"repeats": row.repeats}
+        for row in summary.featured
+    ]
+    caption = (
+        f"The small figures are 95% intervals for the sampling of people. The headline is shaded.{remark}"
+    )
+    title = "Table 1. Performance on people whom the model had not seen"
+    return Section(
+        PERFORMANCE, [Table("table1-performance", rows, title, caption, stressed=summary.headline.pipeline)]
+    )
+
+
+def performance_among_rivals(summary: StudySummary) -> Section:
+    remark = f" Other rows are among the best of {summary.pipelines:,}, so they are optimistic."
+    return performance(summary, remark if summary.plan.grid else "")
+
+
+def failures(summary: StudySummary) -> Section:
+    failed, cautions = summary.failures, []
+    if failed:
+        cautions.append(
+            f"{counted(sum(each.fits for each in failed), 'fit')} failed, the first in {failed[0].pipeline} "
+            f"({failed[0].reason}). All are listed in tables/failures.csv."
+        )
+    table = Table("failures", failed, "Failed fits", "A repeat with a failed fit has no score.", most_rows=20)
+    return Section(PERFORMANCE, [table], cautions=cautions)
+
+
+def leaderboard(summary: StudySummary) -> Section:
+    best, label, cautions = summary.featured[0], summary.metrics[0].label, []
+    if summary.plan.grid and best.pipeline != summary.headline.pipeline and best.main.is_known:
+        cautions.append(
+            f"The top of the leaderboard ({label} {best.main.value:.2f}) is optimistic, being the best of "
+            f"{summary.pipelines:,}. Quote the headline instead."
+        )
+    figure = Figure(
+        "design-choices",
+        partial(forests.design_choices, summary),
+        f"{label} by design choice",
+        "Over all pipelines of the grid. They share the same people, so small gaps prove nothing.",
+    )
+    table = Table(
+        "design-choices",
+        summary.design_choices,
+        "Each option",
+        f"The adjusted {label} holds the other choices constant.",
+        columns=("choice", "option", "adjusted_auc", "in_top_20"),
+        decimals=3,
+    )
+    chapter = LEADERBOARD if summary.pipelines > 1 else None
+    return Section(chapter, [Slot.LEADERBOARD, Pair(figure, table)], cautions=cautions)

@@ -1,0 +1,101 @@
+"""What was run, for the methods paragraph."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from beepwise.reporting.design import pipeline_steps, validation
+from beepwise.reporting.figures import diagrams
+from beepwise.reporting.section import METHODS, Figure, Pair, Section, Slot, Text
+from beepwise.results.summary import StudySummary, Summary, ValidationSummary
+
+STAMATE = (
+    "Stamate D, Katrinecz A, Stahl D, Verhagen SJW, Delespaul PAEG, van Os J, Guloksuz S (2019). Identifying "
+    "psychosis spectrum disorder from experience sampling data using machine learning approaches. "
+    "Schizophrenia Research, 209, 156-163."
+)
+DELONG = (
+    "DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more correlated receiver "
+    "operating characteristic curves: a nonparametric approach. Biometrics, 44, 837-845."
+)
+KONONENKO = (
+    "Kononenko I (1994). Estimating attributes: analysis and extensions of RELIEF. European Conference on "
+    "Machine Learning, 171-182."
+)
+INTERVALS = (
+    "The 95% intervals derive from each person's contribution to a metric "
+    "(for the AUC, as in DeLong et al., 1988)"
+)
+FAMILIES = "Relatives were kept in one fold, and the family was the unit of inference."
+SHARING = Text(
+    "This page and all of its folder except private/ describe groups only, and can be shared.", is_aside=True
+)
+ALWAYS_ANSWERED = {
+    "Data preparation": "how the file was read, and the methods paragraph",
+    "Predictors": "the items, and the pipeline's features",
+    "Missing data": "compliance, and the methods paragraph",
+    "Analytical methods": "the methods paragraph and the diagram",
+    "Class imbalance": "folds are stratified; nobody is resampled or weighted",
+    "Model output": "a probability, and a class from the cut-off",
+    "Participant flow and characteristics": "the sample",
+}
+LIBRARIES = ("Python", "NumPy", "SciPy", "scikit-learn", "Numba")
+
+
+def cross_validation(summary: StudySummary) -> Section:
+    sentences = [
+        *_pipeline(summary),
+        f"Performance was estimated by {validation(summary)} (seed {summary.plan.seed}), with every "
+        "step that learns from data fitted inside the training fold.",
+        *([FAMILIES] if summary.by_family else []),
+        f"{INTERVALS}, widened to allow for cross-validation.",
+    ]
+    references = [STAMATE, DELONG]
+    if any("Kononenko" in sentence for sentence in sentences):
+        references.append(KONONENKO)
+    diagram = Figure(
+        "pipeline",
+        partial(diagrams.pipeline, summary),
+        "What was run",
+        "The headline pipeline, from the diaries to the score.",
+    )
+    blocks = (Pair(Slot.METHODS, diagram), Slot.TRIPOD, SHARING)
+    return Section(METHODS, blocks, methods=sentences, references=references, tripod=ALWAYS_ANSWERED)
+
+
+def _pipeline(summary: StudySummary) -> Iterator[str]:
+    steps, plan = dict(pipeline_steps(summary)), summary.plan
+    if summary.audit.beeps_per_day == 1:
+        yield "Changes were computed across consecutive days only, building on Stamate et al., 2019."
+    else:
+        yield "Changes between beeps were computed across consecutive beeps of one day only (Stamate et al., 2019)."
+    if "Choice" in steps:
+        yield f"Within each training fold we chose {steps['Choice']}, and we report that whole procedure."
+    else:
+        yield f"The main pipeline, named in the analysis plan, described each person by {steps['Features']}."
+        if narrowing := [steps[title] for title in ("Filter", "Selection") if title in steps]:
+            cited = "; ".join(narrowing).replace("ReliefF", "ReliefF (Kononenko, 1994)")
+            yield f"Missing features were set to the training median, and the features were narrowed ({cited})."
+        yield f"The classifier was {steps['Model']}."
+    yield f"The cut-off was {steps['Cut-off']}."
+    if plan.grid:
+        repeated = f", and the best {plan.finalists} were repeated" if plan.finalists else ""
+        yield f"In all, {summary.pipelines:,} pipelines were compared{repeated}."
+
+
+def frozen_model(summary: ValidationSummary) -> Section:
+    before = summary.development
+    sentences = [
+        f"We applied a frozen model, the pipeline {summary.headline.pipeline} fitted on {before.cases:,} cases "
+        f"and {before.controls:,} controls of another study, with its cut-off unchanged. Nothing was refitted.",
+        f"{INTERVALS}.",
+        *(["The family was the unit of inference."] if summary.by_family else []),
+        "Before calibration was assessed, probabilities were moved by Bayes' rule from the development sample's "
+        "share of cases to this sample's, since both were set by recruitment.",
+    ]
+    blocks = (Pair(Slot.METHODS), Slot.TRIPOD, SHARING)
+    return Section(METHODS, blocks, methods=sentences, references=[DELONG], tripod=ALWAYS_ANSWERED)
+
+
+def software(summary: Summary) -> Section:
+    others = ", ".join(f"{name} {summary.versions[name.lower()]}" for name in LIBRARIES)
+    return Section(methods=[f"Analyses used beepwise {summary.versions['beepwise']} ({others})."])

@@ -1,0 +1,120 @@
+"""Who was analysed, how they answered, and what in their data could mislead."""
+
+import math
+from functools import partial
+
+from beepwise.diary.audit.parts import AFTER_DAY, DUPLICATE, UNPLACED, Audit, MeanAndSd
+from beepwise.reporting.figures import diagrams, groups
+from beepwise.reporting.section import SAMPLE, Bullets, Figure, Pair, Row, Section, Stack, Table
+from beepwise.reporting.words import tally
+from beepwise.results.summary import Evaluation, Summary
+from beepwise.words import counted
+
+HARMLESS = "id order"
+"""The order of the ids reaches no model, so it is a remark on the data and no caution about the result."""
+
+
+def concerns(summary: Summary) -> Section:
+    return Section(cautions=[concern.text for concern in summary.audit.concerns if concern.kind != HARMLESS])
+
+
+def left_out(summary: Summary) -> Section:
+    reading, cautions = summary.audit.reading, []
+    if people := reading.people_left_out:
+        cautions.append(f"Left out: {sum(people.values()):,} of {reading.people:,} people ({tally(people)}).")
+    for reason, count in reading.rows_left_out.items():
+        if reason.startswith(AFTER_DAY):
+            cautions.append(
+                f'{counted(count, "answered beep")} {reason} went unused. Set `days` to "all" to keep them.'
+            )
+        elif reason in (UNPLACED, DUPLICATE):
+            cautions.append(f"{counted(count, 'row')} with answers went unused: {reason}.")
+    return Section(cautions=cautions)
+
+
+def description(summary: Evaluation) -> Section:
+    audit = summary.audit
+    flow = Figure(
+        "participant-flow",
+        partial(diagrams.participant_flow, summary),
+        "Participant flow",
+        "Everyone in the file is accounted for.",
+    )
+    by_day = Figure(
+        "compliance",
+        partial(groups.compliance, summary),
+        "Compliance by day",
+        "The share of scheduled beeps that were answered.",
+    )
+    by_group = Table(
+        "sample",
+        _characteristics(audit),
+        "The sample by group",
+        "For items: the mean and SD of the people's own means. A cell is left blank where it would give away "
+        "the values of fewer than five people.",
+    )
+    items = Figure(
+        "items",
+        partial(groups.items, summary),
+        "Item distributions",
+        "The share of each group's answers at each point of the scale. An undeclared scale ends where fewer "
+        "than five people go further. An item whose means are left blank is not drawn.",
+    )
+    notes = [
+        *audit.reading.notes,
+        *(f"{counted(count, 'row')} left out: {why}." for why, count in audit.reading.rows_left_out.items()),
+        *(concern.text for concern in audit.concerns if concern.kind == HARMLESS),
+    ]
+    usable = Table(
+        "compliance",
+        [
+            {"group": row.group or row.site} | row.model_dump(exclude={"group", "site"})
+            for row in audit.by_group + audit.by_site
+        ],
+        "Usable pairs and triples",
+        "Velocity needs two consecutive beeps, and acceleration three.",
+        columns=("group", "people", "compliance", "pairs", "triples"),
+        most_rows=20,
+    )
+    reading = Stack(Bullets("How the file was read", notes), usable)
+    return Section(SAMPLE, [Pair(Stack(flow, by_day), by_group), Pair(items, reading), _flow(audit)])
+
+
+def _flow(audit: Audit) -> Table:
+    stages = [
+        ("in the file", audit.reading.people),
+        *((f"left out: {reason}", count) for reason, count in audit.reading.people_left_out.items()),
+        ("analysed", audit.people),
+        *((row.group, row.people) for row in audit.by_group[1:]),
+    ]
+    return Table("participant-flow", [{"stage": stage, "people": count} for stage, count in stages])
+
+
+def _characteristics(audit: Audit) -> list[Row]:
+    everyone, *others = audit.by_group
+    columns = {str(row.group): row for row in [*others, everyone]}
+
+    def of_compliance(field: str, pattern: str) -> Row:
+        values = {group: getattr(row, field) for group, row in columns.items()}
+        return {group: "" if value is None else format(value, pattern) for group, value in values.items()}
+
+    def moments(found: dict[str, MeanAndSd]) -> Row:
+        return {
+            group: "" if math.isnan(each.sd) else f"{each.mean:.2f} ({each.sd:.2f})"
+            for group, each in found.items()
+        }
+
+    rows = {"People": of_compliance("people", ",")}
+    for row in audit.covariates:
+        if row.moments:
+            rows[f"{row.covariate}, mean (SD)"] = moments(row.moments)
+        elif row.counts:
+            rows[f"{row.covariate}: {row.level}"] = {
+                group: f"{count:,} ({count / columns[group].people:.0%})"
+                for group, count in row.counts.items()
+            }
+    rows["Days, median"] = of_compliance("median_days", "g")
+    rows["Answered beeps, median"] = of_compliance("median_answers", "g")
+    rows["Beeps answered"] = of_compliance("compliance", ".0%")
+    rows |= {f"{row.item}, mean (SD)": moments(row.person_means) for row in audit.items if row.person_means}
+    return [{"characteristic": name, **cells} for name, cells in rows.items()]

@@ -1,0 +1,96 @@
+"""The headline among some of the people: by site, and in subgroups."""
+
+from dataclasses import replace
+from functools import partial
+
+from beepwise.records import UNKNOWN
+from beepwise.reporting.figures import forests
+from beepwise.reporting.section import Chapter, Figure, Finding, Pair, Section, Table
+from beepwise.reporting.words import interval
+from beepwise.results.parts import SiteChecks
+from beepwise.results.summary import Evaluation, StudySummary
+
+SUBGROUPS = Chapter(30, "groups", "Subgroups")
+
+
+def subgroups(summary: Evaluation, beside: tuple[Figure, ...] = (), above: tuple[Table, ...] = ()) -> Section:
+    figure = Figure(
+        "subgroups",
+        partial(forests.subgroups, summary),
+        f"{summary.metrics[0].label} by subgroup",
+        "Subgroups have wide intervals, so small gaps between them show nothing.",
+    )
+    table = Table(
+        "subgroups",
+        summary.subgroups,
+        "Each subgroup",
+        "The headline's predictions, among some of the people. A rate is left blank where it would rest on "
+        "fewer than five, or give theirs away by subtraction.",
+        most_rows=30,
+    )
+    by_covariate = any(row.by != "answered" for row in summary.subgroups or [])
+    return Section(
+        SUBGROUPS if summary.headline.main.is_known else None,
+        [Pair(*beside, figure), *above, table],
+        tripod={"Performance in subgroups": "the subgroups"} if by_covariate else {},
+    )
+
+
+def sites(summary: StudySummary) -> Section:
+    """With the subgroups, which share its chapter."""
+    checks, metric = summary.sites, summary.metrics[0]
+    figure = Figure(
+        "sites",
+        partial(forests.sites, summary),
+        f"{metric.label} by site",
+        "Each site as predicted by a model that was trained on the others.",
+    )
+    left_out = f"left_out_site_{metric.name}"
+    rows = [
+        {"pipeline": row.pipeline} | row.main.named(metric.name) | row.estimates[left_out].named(left_out)
+        for row in summary.featured
+        if row.estimates.get(left_out, UNKNOWN).is_known
+    ]
+    pooled = Table(
+        "sites-left-out",
+        rows,
+        "Pooled, and with each site left out",
+        "At a left-out site, cases are compared with controls of that site.",
+        stressed=summary.headline.pipeline,
+    )
+    each = Table(
+        "sites",
+        checks.by_site if checks else [],
+        "Each left-out site",
+        "A rate is left blank where it would rest on fewer than five people, or give theirs away by subtraction.",
+        most_rows=30,
+    )
+    section = subgroups(summary, beside=(figure,), above=(pooled, each))
+    if not checks:
+        return section
+    return replace(
+        section,
+        chapter=section.chapter and replace(SUBGROUPS, heading="Sites and subgroups"),
+        findings=[_finding(summary, checks)] if summary.headline.main.is_known else [],
+        methods=[
+            f"We also computed the {metric.label} within sites, and with each site left out of training in turn."
+        ],
+        tripod={**section.tripod, "Differences between sites": "the sites"},
+    )
+
+
+def _finding(summary: StudySummary, checks: SiteChecks) -> Finding:
+    question, metric = "Does it hold within sites?", summary.metrics[0]
+    if not checks.main.is_known:
+        evidence = "Cases and controls come from different sites, so any separation may be one between sites."
+        return Finding(question, "It cannot be checked", evidence)
+    answer = {
+        "site explains it": "Not shown: site can explain the result",
+        "not shown within sites": "Not shown",
+        "site adds to it": "Site inflates the pooled result",
+        "no site effect shown": "Yes" if metric.beats_chance(checks.main) else "Not shown",
+    }[checks.verdict]
+    evidence = f"Comparing only people of the same site, the {metric.label} is {interval(checks.main)}."
+    if (left_out := checks.left_out[summary.headline.pipeline].main).is_known:
+        evidence += f" At sites left out of training it is {interval(left_out)}."
+    return Finding(question, answer, evidence)
