@@ -1,7 +1,20 @@
-"""How well experience-sampling diaries separate cases from controls."""
+"""How well experience-sampling diaries separate cases from controls.
+
+The examples in this package carry on from here:
+
+>>> import beepwise as bw
+>>> small = {"people": 40, "days": 2, "beeps": 4, "effect": 3}
+>>> diary, new_people = bw.read(bw.simulate(**small), items="down,anxious"), bw.simulate(**small, seed=1)
+>>> study = bw.run(diary, repeats=1, quiet=True)
+>>> model = bw.export(study, quiet=True)
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from beepwise import events as events
+from beepwise.events import Cancelled as Cancelled
+from beepwise.problems import BeepwiseError as BeepwiseError
 
 if TYPE_CHECKING:
     from beepwise.api.diaries import aggregate as aggregate
@@ -19,10 +32,8 @@ if TYPE_CHECKING:
     from beepwise.api.studies import report as report
     from beepwise.api.studies import run as run
     from beepwise.diary.diary import Diary as Diary
-    from beepwise.events import Cancelled as Cancelled
     from beepwise.model.file import load_model as load_model
     from beepwise.model.model import Model as Model
-    from beepwise.problems import BeepwiseError as BeepwiseError
 
 # Each name is loaded on first use, so that `beepwise --help` need not wait for the numerical libraries.
 _HOMES = {
@@ -34,11 +45,10 @@ _HOMES = {
     "model.model": ("Model",),
     "api.studies": ("demo", "plan", "report", "run"),
     "diary.diary": ("Diary",),
-    "events": ("Cancelled",),
-    "problems": ("BeepwiseError",),
     "api.results": ("Results",),
 }
-__all__ = sorted(name for names in _HOMES.values() for name in names)
+__all__ = ["BeepwiseError", "Cancelled", "events"]
+__all__ += [name for names in _HOMES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:

@@ -88,7 +88,18 @@ class Wording:
 
 
 class BeepwiseError(ValueError):
-    """Something that the user can put right. `problem` holds its code, place, value and fixes."""
+    """Something that the user can put right.
+
+    Args:
+        code, text, *fixes, place, value: The fields of its `problem`, a `Problem`.
+
+    Example:
+        >>> try:
+        ...     bw.simulate(people=0)
+        ... except bw.BeepwiseError as error:
+        ...     error.problem.code, error.problem.place.option
+        ('bad-value', 'people')
+    """
 
     def __init__(
         self, code: str, text: str, *fixes: Fix, place: Place | None = None, value: Any = None

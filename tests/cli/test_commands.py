@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -5,6 +6,7 @@ import pandas as pd
 import pytest
 
 import beepwise as bw
+from beepwise.cli.app import app
 from beepwise.cli.main import main
 
 
@@ -61,8 +63,8 @@ def test_bad_input_names_its_cause_and_writes_nothing(spoil, options, cause, cap
 def test_a_run_without_a_folder_is_refused_after_its_columns_are_found(capsys, tmp_path):
     table = bw.simulate("esm.csv", people=30, days=2)
     assert "--out results" in refusal("run esm.csv", capsys)
-    table.rename(columns={"person": "id", "status": "group"}).to_csv("esm.csv", index=False)
-    assert "--person id" in refusal("run esm.csv", capsys)
+    table.rename(columns={"status": "group"}).to_csv("esm.csv", index=False)
+    assert "--outcome group" in refusal("run esm.csv", capsys)
     assert [path.name for path in tmp_path.iterdir()] == ["esm.csv"]
 
 
@@ -74,3 +76,11 @@ def test_nothing_is_overwritten(command, capsys, tmp_path):
     before = (tmp_path / "esm.csv").read_bytes()
     assert "esm.csv" in refusal(command, capsys)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("name", [name for name in app if not name.startswith("-")])
+def test_the_help_shows_no_types(name, capsys):
+    main([name, "--help"])
+    shown = capsys.readouterr().out
+    assert f"beepwise {name}" in shown
+    assert re.findall(r"\b(?:STR|INT|FLOAT|PATH|MAPPING|CHOICE)\b", shown) == []

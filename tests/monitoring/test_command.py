@@ -69,18 +69,19 @@ def test_the_first_nights_of_one_person(table, tmp_path, days):
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
+    ("options", "code", "cause"),
     [
-        ({"smoothing": 0}, "--smoothing is 0"),
-        ({"limit": float("nan")}, "--limit is nan"),
-        ({"baseline_days": 3}, "--baseline-days is 3"),
-        ({"limit": 3, "false_alarm_rate": 0.01}, "Keep one"),
-        ({"budget": 0.2}, "--sensors"),
-        ({"sensors": "sleep", "budget": 0.5}, "at most 0.333"),
-        ({"sensors": "down"}, "named twice"),
-        ({"sensors": "sleep", "shifts": "steps"}, "1 during a shift"),
+        ({"smoothing": 0}, "bad-value", "`smoothing` is 0"),
+        ({"limit": float("nan")}, "bad-value", "`limit` is nan"),
+        ({"baseline_days": 3}, "bad-value", "`baseline_days` is 3"),
+        ({"limit": 3, "false_alarm_rate": 0.01}, "conflicting-options", "leave out `limit`"),
+        ({"budget": 0.2}, "conflicting-options", "give `sensors`"),
+        ({"sensors": "sleep", "budget": 0.5}, "conflicting-options", "at most 0.333"),
+        ({"sensors": "down"}, "conflicting-options", "named twice"),
+        ({"sensors": "sleep", "shifts": "steps"}, "bad-value", "1 during a shift"),
     ],
 )
-def test_mistakes_are_named(table, options, message):
-    with pytest.raises(bw.BeepwiseError, match=message):
+def test_mistakes_are_named(table, options, code, cause):
+    with pytest.raises(bw.BeepwiseError, match=cause) as error:
         bw.monitor(table, items="down", **options)
+    assert error.value.problem.code == code

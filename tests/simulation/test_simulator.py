@@ -98,5 +98,7 @@ def test_a_scenario_sets_items_and_case_mix():
     ],
 )
 def test_wrong_arguments_are_named(name, value):
-    with pytest.raises(PlanError, match=f"--{name} is"):
+    with pytest.raises(PlanError) as error:
         simulate_diary(**{name: value})
+    problem = error.value.problem
+    assert (problem.code, problem.place.option, problem.value) == ("bad-value", name, value)

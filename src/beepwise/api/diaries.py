@@ -1,5 +1,6 @@
 """The verbs that read, make and summarise diaries."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,12 @@ import pandas as pd
 from beepwise.diary.audit.concerns import unvarying_people
 from beepwise.diary.audit.describe import audit
 from beepwise.diary.diary import Diary
-from beepwise.diary.trimming import first_days
+from beepwise.events import Flag, Listener, OnEvent
 from beepwise.measures.feature_sets import table_named
 from beepwise.measures.quantiles import RULES
 from beepwise.output.table_files import new_table_file, write_table
-from beepwise.problems import PlanError
+from beepwise.problems import Place, PlanError
+from beepwise.reading.as_diary import as_diary
 from beepwise.reading.columns import Columns
 from beepwise.reading.read import read_diary
 from beepwise.reporting.audit_text import AuditReport
@@ -20,32 +22,48 @@ from beepwise.simulation.diaries import Signal, simulate_diary
 from beepwise.simulation.sensors import simulate_sensors
 
 
-def read(source: Any, **columns: Any) -> Diary:
-    """Read a diary from a file, or from a pandas or Polars table.
+def read(
+    source: Any, *, on_event: OnEvent | None = None, cancel: Flag | None = None, **columns: Any
+) -> Diary:
+    """Read and check a diary once, for any of the other functions.
 
-    The keywords are the command line's column options, such as `person`, `items`, `outcome` and `case`.
+    Args:
+        source: A file, or a pandas or Polars table.
+        on_event, cancel: As for `run`.
+        **columns: Which column plays which role. A,B may also be a list, and LO:HI a pair.
+            {columns}
+
+    Example:
+        >>> len(bw.read(bw.simulate(people=30), items=["down", "anxious"], scale=(1, 7)))
+        30
     """
-    return read_diary(source, Columns.from_keywords(columns))
+    with Listener(on_event, cancel).stage("Reading"):
+        return read_diary(source, Columns.from_keywords(columns))
 
 
-def as_diary(source: Any, columns: dict[str, Any], *, needs_outcome: bool = False, **known: Any) -> Diary:
-    """Every verb takes a diary that was read before, or a source and the options to read it with."""
-    if not isinstance(source, Diary):
-        return read_diary(source, Columns.from_keywords(columns), needs_outcome=needs_outcome, **known)
-    if too_late := [name for name, value in columns.items() if value is not None and name != "days"]:
-        raise PlanError(
-            "TODO", f"This diary is already read, so give {', '.join(too_late)} to beepwise.read instead."
-        )
-    if needs_outcome and source.labels is None:
-        raise PlanError("TODO", "This diary has no outcome. Give outcome= and case= to beepwise.read.")
-    return first_days(source, Columns.from_keywords(columns).days)
+_COLUMNS = "\n            ".join(f"{option.name}: {option.metadata['help']}" for option in fields(Columns))
+read.__doc__ = (read.__doc__ or "").format(columns=_COLUMNS)
 
 
-def check(diary: Any, **columns: Any) -> AuditReport:
-    """What was read and left out, how well people answered, and what could mislead. Needs no outcome."""
-    diary = as_diary(diary, columns)
-    identical = diary.people["person"][unvarying_people(diary)].tolist()
-    return AuditReport(audit(diary), diary.left_out, identical, diary.simulated)
+def check(
+    diary: Any, *, on_event: OnEvent | None = None, cancel: Flag | None = None, **columns: Any
+) -> AuditReport:
+    """What was read and left out, how well people answered, and what could mislead. Needs no outcome.
+
+    Args:
+        diary: A file, a table or a `Diary`.
+        on_event, cancel, **columns: As for `read`.
+
+    Example:
+        >>> len(bw.check(diary).items)
+        2
+    """
+    listener = Listener(on_event, cancel)
+    with listener.stage("Reading"):
+        diary = as_diary(diary, columns)
+    with listener.stage("Checking"):
+        identical = diary.people["person"][unvarying_people(diary)].tolist()
+        return AuditReport(audit(diary), diary.left_out, identical, diary.simulated)
 
 
 def aggregate(
@@ -55,28 +73,40 @@ def aggregate(
     rule: str = "v2",
     with_outcome: bool = False,
     out: str | Path | None = None,
+    on_event: OnEvent | None = None,
+    cancel: Flag | None = None,
     **columns: Any,
 ) -> pd.DataFrame:
-    """One row a person: `person`, the features, and any covariates. With `out`, also written there.
+    """One row a person: `person`, the features, and any covariates.
 
-    `series` is base, velo, acc or accabs. `rule` is v1 or v2 (with acc unless you say otherwise), or measures
-    of the ratings such as "mean,sd,mssd", or "usual" for all of those. `with_outcome` puts `is_case` (1 or 0),
-    and `site` and `family` where those are named, after `person`.
+    Args:
+        diary: A file, a table or a `Diary`.
+        series: "base", "velo", "acc" or "accabs". Default: "acc" for the rules "v1" and "v2", otherwise "base".
+        rule: "v1" or "v2"; or measures of the ratings such as "mean,sd,mssd"; or "usual" for all of those.
+        with_outcome: Put `is_case` (1 or 0), and `site` and `family` where those are named, after `person`.
+        out: A new file for the table, in the format that its name says.
+        on_event, cancel, **columns: As for `read`.
+
+    Example:
+        >>> bw.aggregate(diary, rule="mean,sd").shape
+        (40, 5)
     """
+    listener = Listener(on_event, cancel)
     path = None if out is None else new_table_file(out)
     measures = table_named(f"{series or ('acc' if rule in RULES else 'base')}-{rule.replace(',', '+')}")
-    diary = as_diary(diary, columns, needs_outcome=with_outcome, outcome=None)
+    with listener.stage("Reading"):
+        diary = as_diary(diary, columns, needs_outcome=with_outcome, outcome=None)
     # Never unasked: a script that takes all columns but `person` for features would learn from the answer.
     people = diary.people.astype({"is_case": int}) if with_outcome else diary.people[["person"]]
-    features = measures.features(diary, measures.learned_from(diary))
+    with listener.stage("Computing features"):
+        features = measures.features(diary, measures.learned_from(diary))
     if twins := [name for name in people if name in features]:
-        raise PlanError(
-            "TODO",
-            f'The covariate "{twins[0]}" has the name of a column that is added. Rename it in the file.',
-        )
+        text = f'The covariate "{twins[0]}" has the name of a column that is added. Rename it in the file.'
+        raise PlanError("duplicate-name", text, place=Place(column=twins[0]))
     table = pd.concat([people, features], axis=1)
     if path:
-        write_table(table, path, private=True)
+        with listener.stage("Writing"):
+            write_table(table, path, private=True)
     return table
 
 
@@ -91,20 +121,35 @@ def simulate(
     signal: Signal = "both",
     seed: int = 0,
     sensors: bool = False,
+    on_event: OnEvent | None = None,
+    cancel: Flag | None = None,
 ) -> pd.DataFrame:
-    """A simulated diary with one row a beep, over 6 days by default. With `file`, also written there.
+    """A simulated diary with one row a beep.
 
-    With `sensors`, daily sensor data and ratings for `monitor`, over 120 days by default, with planted shifts.
+    Args:
+        file: A new file for it, in the format that its name says.
+        people, beeps, sites: How many people, beeps a day and sites.
+        days: Days in each diary. Default: 6, or 120 with `sensors`.
+        effect: The size of the group difference; 0 is none and 1 is moderate.
+        signal: Whether the groups differ in their ratings ("level"), in the order of them ("dynamics"), or in "both".
+        seed: The same seed gives the same diary.
+        sensors: Give daily sensor data for `monitor` instead, with planted shifts of 1.5 SD times `effect`.
+        on_event, cancel: As for `run`.
+
+    Example:
+        >>> len(bw.simulate("esm.csv", people=10, days=2, beeps=4))
+        80
     """
-    path = None if file is None else new_table_file(file)
-    if not sensors:
-        table = simulate_diary(people, 6 if days is None else days, beeps, sites, effect, signal, seed)
-    elif (beeps, sites, signal) == (10, 1, "both"):
-        table = simulate_sensors(people, 120 if days is None else days, effect, seed)
-    else:
-        raise PlanError(
-            "TODO", "--sensors gives one row a day and no groups. Drop --beeps, --sites and --signal."
-        )
+    if sensors and (beeps, sites, signal) != (10, 1, "both"):
+        text = "`sensors` gives one row a day and no groups. Leave out `beeps`, `sites` and `signal`."
+        raise PlanError("conflicting-options", text, place=Place(option="sensors"))
+    path, listener = None if file is None else new_table_file(file), Listener(on_event, cancel)
+    with listener.stage("Simulating"):
+        if sensors:
+            table = simulate_sensors(people, 120 if days is None else days, effect, seed)
+        else:
+            table = simulate_diary(people, 6 if days is None else days, beeps, sites, effect, signal, seed)
     if path:
-        write_table(table.convert_dtypes(), path)
+        with listener.stage("Writing"):
+            write_table(table.convert_dtypes(), path)
     return table

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from beepwise.api.diaries import as_diary
 from beepwise.diary.diary import Diary
+from beepwise.events import Flag, Listener, OnEvent
 from beepwise.model.file import load_model
 from beepwise.model.model import Model
 from beepwise.model.reading import file_names
@@ -16,7 +16,8 @@ from beepwise.monitoring.judge import ModelJudge
 from beepwise.monitoring.result import Monitoring, monitor_days
 from beepwise.monitoring.settings import Settings
 from beepwise.output.files import user_path
-from beepwise.problems import PlanError, unknown_name
+from beepwise.problems import Fix, Place, PlanError, unknown_name
+from beepwise.reading.as_diary import as_diary
 from beepwise.reading.columns import Columns
 from beepwise.reading.options import as_list
 
@@ -40,19 +41,50 @@ def monitor(
     rest_days: int | None = None,
     model: Model | str | Path | None = None,
     shifts: str | None = None,
+    on_event: OnEvent | None = None,
+    cancel: Flag | None = None,
     **columns: Any,
 ) -> Monitoring:
-    """Chart each person's signals against their own baseline. With `out`, also write a private folder.
+    """Chart each person's signals against their own baseline. Needs no outcome.
 
-    `sensors` names passive signals that open bursts of the `items`, which the person's baseline or a `model`
-    then judges. `shifts` names a column that is 1 during known shifts, for a replay.
+    Args:
+        diary: A file, a table or a `Diary`, whose `items` are the signals to chart.
+        out: A private folder for the tables and a report. One that `monitor` wrote before is replaced.
+        baseline_days: Each person's first calendar days, which set their routine.
+        smoothing: The weight of the newest day in the EWMA.
+        limit: Use the textbook chart, with limits at this many SDs.
+        false_alarm_rate: False alarms a day over all of a person's signals. Default: 0.01.
+        window: Days for rolling autocorrelation and variance. Default: 28; none for a daily file without `sensors`.
+        sensors: Passive signals that open bursts in which the `items` are asked.
+        budget: The share of a steady person's days that bursts may take. Default: 0.1.
+        burst_days: The length of a burst. Default: 3, or the days that `model` was trained on.
+        rest_days: Days without an alarm after a burst. Default: 5.
+        model: What `export` gave, or its file, to judge the bursts. Default: the person's own baseline.
+        shifts: A column that is 1 during known shifts; compares the trigger with other ways of asking.
+        on_event, cancel, **columns: As for `read`.
+
+    Example:
+        >>> list(bw.monitor(bw.simulate(people=5, sensors=True), items="sleep,steps").tables)
+        ['days', 'signals']
     """
-    passive = as_list(sensors)
-    _refuse_idle_options(
-        passive, budget=budget, burst_days=burst_days, rest_days=rest_days, model=model, shifts=shifts
-    )
+    passive, listener = as_list(sensors), Listener(on_event, cancel)
+    of_trigger = {
+        "budget": budget,
+        "burst_days": burst_days,
+        "rest_days": rest_days,
+        "model": model,
+        "shifts": shifts,
+    }
+    for option, value in of_trigger.items():
+        if value is not None and not passive:
+            fixes = Fix("sensors", when="To name its signals"), Fix(option, remove=True, when="Otherwise")
+            raise PlanError("conflicting-options", f"`{option}` concerns the trigger.", *fixes)
     if limit is not None and false_alarm_rate is not None:
-        raise PlanError("TODO", "--limit and --false-alarm-rate both set the limits. Keep one.")
+        fixes = (
+            Fix("limit", remove=True, when="For that rate"),
+            Fix("false_alarm_rate", remove=True, when="Otherwise"),
+        )
+        raise PlanError("conflicting-options", "`limit` and `false_alarm_rate` both set the limits.", *fixes)
     if model is not None and not isinstance(model, Model):
         model = load_model(model)
     if burst_days is None:
@@ -79,30 +111,20 @@ def monitor(
         if not isinstance(diary, Diary):
             for option, given in names.items():
                 columns[option] = file_names(option, list(getattr(model.description, option)), given)
-    read = _read(diary, passive + ([shifts] if shifts else []), columns)
-    daily = daily_means(
-        read,
-        tuple(_own_name(read, name) for name in passive),
-        shifts and _own_name(read, shifts),
-        baseline_days,
-    )
+    with listener.stage("Reading"):
+        read = _read(diary, passive + ([shifts] if shifts else []), columns)
     if window is None and (passive or read.beeps_per_day > 1):
         settings = replace(settings, window=WINDOW)
-    monitoring = monitor_days(daily, settings, judge)
+    with listener.stage("Charting"):
+        own_sensors = tuple(_own_name(read, name) for name in passive)
+        daily = daily_means(read, own_sensors, shifts and _own_name(read, shifts), baseline_days)
+        monitoring = monitor_days(daily, settings, judge)
     if out is not None:
         from beepwise.reporting.monitoring import monitoring_page  # It loads Matplotlib, which is slow.
 
-        write_folder(user_path(out), monitoring, monitoring_page(monitoring))
+        with listener.stage("Writing"):
+            write_folder(user_path(out), monitoring, monitoring_page(monitoring))
     return monitoring
-
-
-def _refuse_idle_options(sensors: list[str], **options: Any) -> None:
-    given = [name for name, value in options.items() if value is not None]
-    if given and not sensors:
-        option = f"--{given[0].replace('_', '-')}"
-        raise PlanError(
-            "TODO", f"{option} concerns the trigger. Name its signals with --sensors, or drop {option}."
-        )
 
 
 def _read(source: Any, others: list[str], columns: dict[str, Any]) -> Diary:
@@ -111,16 +133,13 @@ def _read(source: Any, others: list[str], columns: dict[str, Any]) -> Diary:
         return as_diary(source, columns, **READING)
     given = Columns.from_keywords(columns)
     if given.items is None and not given.composites:
-        raise PlanError(
-            "TODO",
-            "--sensors open bursts of questions. Name those with --items, such as --items down,anxious.",
-        )
+        fix = Fix("items", example="down,anxious", when="To name those")
+        raise PlanError("missing-option", "`sensors` open bursts of questions.", fix)
     items = given.listed("items")
     names = [name.casefold() for name in items + others]
     if twice := [name for name in others if names.count(name.casefold()) > 1]:
-        raise PlanError(
-            "TODO", f'"{twice[0]}" is named twice among --items, --sensors and --shifts. Give it one role.'
-        )
+        text = f'"{twice[0]}" is named twice among `items`, `sensors` and `shifts`. Give it one role.'
+        raise PlanError("conflicting-options", text, place=Place(column=twice[0]))
     # A scale for all items is not meant for steps or hours of sleep.
     rated = [name for name in items if name not in given.composites] + given.parts
     scale = given.scales(rated, others + given.listed("covariates"))
@@ -132,7 +151,6 @@ def _own_name(diary: Diary, name: str) -> str:
         name if name in diary.items else {item.casefold(): item for item in diary.items}.get(name.casefold())
     )
     if own is None:
-        raise PlanError(
-            "TODO", f"{unknown_name('signal', name, diary.items)} Give it to beepwise.read as an item."
-        )
+        text = f"{unknown_name('signal', name, diary.items)} Give it to `read()` as an item."
+        raise PlanError("unknown-name", text, value=name)
     return own

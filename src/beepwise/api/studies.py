@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from beepwise.api.diaries import as_diary, read, simulate
+from beepwise.api.diaries import read, simulate
 from beepwise.api.progress import listening
 from beepwise.api.publishing import folder_for, publish
 from beepwise.api.results import Results
@@ -17,6 +17,7 @@ from beepwise.output.files import user_path, write_json, write_text
 from beepwise.plans.file import PlanSource, is_toml, load_plan, plan_text
 from beepwise.plans.plan import Plan
 from beepwise.problems import Fix, PlanError
+from beepwise.reading.as_diary import as_diary
 from beepwise.results.disclosure.values import without_rare_names
 from beepwise.results.lock import claimed
 from beepwise.results.originals import under_the_rule

@@ -1,8 +1,9 @@
 """The application, and the options that several commands share."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import Field, fields, make_dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from cyclopts import App, Parameter
 
@@ -32,10 +33,26 @@ else:
         "Flags", map(_flag, fields(Columns)), namespace={"__module__": __name__}, kw_only=True
     )
 ColumnOptions = Annotated[_Flags, Parameter(name="*", group="Columns", allow_leading_hyphen=True)]
-Out = Annotated[Path, Parameter(help="Where to write. Nothing of yours is overwritten.")]
-Jobs = Annotated[int | None, Parameter(help="How many cores to use. Default: all that are allowed.")]
+File = Annotated[Path, Parameter(name="FILE")]
+Folder = Annotated[Path, Parameter(name="DIR", help="A results folder.")]
+OutFile = Annotated[Path, Parameter(metavar="FILE", help="Where to write. Nothing of yours is overwritten.")]
+OutFolder = Annotated[OutFile, Parameter(metavar="DIR")]
+N, NUMBER, NAME, NAMES = (Parameter(metavar=shown) for shown in ("N", "X", "NAME", "A,B"))
+Jobs = Annotated[int | None, N, Parameter(help="How many cores to use. Default: all that are allowed.")]
 Quiet = Annotated[bool, Parameter(help="Show no progress.")]
 UNNAMED = _Flags()
+Result = TypeVar("Result")
+
+
+def call(function: Callable[..., Result], arguments: Mapping[str, Any]) -> Result:
+    """Pass a command's `locals()` to its Python function, whose parameters have the same names."""
+    from beepwise.api.progress import ProgressDisplay
+
+    options = dict(arguments)
+    if "columns" in options:
+        options |= vars(options.pop("columns"))
+    with ProgressDisplay(FLAGS) as display:
+        return function(**options, on_event=None if options.get("quiet") else display)
 
 
 def show(results: "bw.Results") -> None:

@@ -2,12 +2,13 @@
 
 import sys
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import beepwise as bw
-from beepwise.cli.app import UNNAMED, ColumnOptions, Out, app
+from beepwise.cli.app import NAME, NUMBER, UNNAMED, ColumnOptions, File, N, OutFile, app, call
 from beepwise.cli.wording import FLAGS
 from beepwise.diary.limits import LIMITS
+from beepwise.words import counted
 
 ROWS_PER_GB = 2_000_000
 
@@ -17,13 +18,13 @@ def simulate(
     file: Path,
     /,
     *,
-    people: int = 472,
-    days: int | None = None,
-    beeps: int = 10,
-    sites: int = 1,
-    effect: float = 1.0,
-    signal: Literal["both", "level", "dynamics"] = "both",
-    seed: int = 0,
+    people: Annotated[int, N] = 472,
+    days: Annotated[int | None, N] = None,
+    beeps: Annotated[int, N] = 10,
+    sites: Annotated[int, N] = 1,
+    effect: Annotated[float, NUMBER] = 1.0,
+    signal: Annotated[Literal["both", "level", "dynamics"], NAME] = "both",
+    seed: Annotated[int, N] = 0,
     sensors: bool = False,
 ) -> None:
     """Write a simulated diary.
@@ -39,53 +40,47 @@ def simulate(
         seed: The same seed gives the same diary.
         sensors: Write daily sensor data for monitor instead, with planted shifts of 1.5 SD times --effect.
     """
-    rows = people * (days or 120) if sensors else people * (days or 6) * beeps
+    _announce_memory(people * (days or 120) if sensors else people * (days or 6) * beeps)
+    call(bw.simulate, locals())
+    print(f"Wrote a simulated diary of {counted(people, 'person', 'people')} to {file}")
+
+
+def _announce_memory(rows: int) -> None:
     if ROWS_PER_GB < rows <= LIMITS["rows"]:
         print(f"Simulating {rows:,} rows, in about {rows / ROWS_PER_GB:.0f} GB of memory.", file=sys.stderr)
-    bw.simulate(
-        file,
-        people=people,
-        days=days,
-        beeps=beeps,
-        sites=sites,
-        effect=effect,
-        signal=signal,
-        seed=seed,
-        sensors=sensors,
-    )
-    print(f"Wrote a simulated diary of {people} people to {file}")
 
 
 @app.command(sort_key=2)
-def check(file: Path, /, *, columns: ColumnOptions = UNNAMED) -> None:
+def check(diary: File, /, *, columns: ColumnOptions = UNNAMED) -> None:
     """Show how a diary is read, and what in it could mislead. Needs no outcome.
 
     Args:
-        file: The diary. Give it alone to get a likely command.
+        diary: The diary. Give it alone to get a likely command.
     """
-    print(bw.check(file, **vars(columns)).text(FLAGS))
+    print(call(bw.check, locals()).text(FLAGS))
 
 
 @app.command(sort_key=3)
 def aggregate(
-    file: Path,
+    diary: File,
     /,
     *,
-    out: Out,
-    series: str | None = None,
-    rule: str = "v2",
+    out: OutFile,
+    series: Annotated[str | None, NAME] = None,
+    rule: Annotated[str, NAME] = "v2",
     with_outcome: bool = False,
     columns: ColumnOptions = UNNAMED,
 ) -> None:
     """Write one row of features for each person, as .csv, .tsv, .xlsx, .sav, .dta, .rds or .parquet.
 
     Args:
-        file: The diary.
+        diary: The diary.
         series: base, velo, acc or accabs. Default: acc for v1 and v2, otherwise base.
         rule: v1 or v2; or any of mean,sd,relsd,mssd,pac,inertia,floor,differentiation; or usual for all of those.
         with_outcome: Add is_case (1 or 0), and the site and family where those are named.
     """
-    table = bw.aggregate(file, series=series, rule=rule, with_outcome=with_outcome, out=out, **vars(columns))
-    print(f"Wrote {table.select_dtypes(float).shape[1]} features of {len(table)} people to {out}")
+    table = call(bw.aggregate, locals())
+    features = counted(table.select_dtypes(float).shape[1], "feature")
+    print(f"Wrote {features} of {counted(len(table), 'person', 'people')} to {out}")
     if not with_outcome and (columns.outcome or columns.case):
         print("The outcome is not in it. For that, add --with-outcome.")

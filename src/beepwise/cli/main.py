@@ -21,8 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print(f"Error: {_message(error, arguments)}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
-        resumes = " The study carries on from here if you give the same command again."
-        print("Stopped." + resumes * (arguments[0] in ("run", "demo")), file=sys.stderr)
+        resumes = "Stopped. The study carries on from here if you give the same command again."
+        print(resumes if arguments[0] in ("run", "demo") else "Stopped.", file=sys.stderr)
         sys.exit(130)
 
 

@@ -6,33 +6,33 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import beepwise as bw
-from beepwise.cli.app import UNNAMED, ColumnOptions, app
+from beepwise.cli.app import NAMES, NUMBER, UNNAMED, ColumnOptions, File, N, OutFolder, app, call
 from beepwise.cli.wording import FLAGS
 
 
 @app.command(sort_key=11)
 def monitor(
-    file: Path,
+    diary: File,
     /,
     *,
-    out: Annotated[Path, Parameter(help="A private folder. One that monitor wrote before is replaced.")],
-    baseline_days: int = 28,
-    smoothing: float = 0.1,
-    limit: float | None = None,
-    false_alarm_rate: float | None = None,
-    window: int | None = None,
-    sensors: str | None = None,
-    budget: float | None = None,
-    burst_days: int | None = None,
-    rest_days: int | None = None,
-    model: Path | None = None,
-    shifts: str | None = None,
+    out: Annotated[OutFolder, Parameter(help="A private folder. One that monitor wrote before is replaced.")],
+    baseline_days: Annotated[int, N] = 28,
+    smoothing: Annotated[float, NUMBER] = 0.1,
+    limit: Annotated[float | None, NUMBER] = None,
+    false_alarm_rate: Annotated[float | None, NUMBER] = None,
+    window: Annotated[int | None, N] = None,
+    sensors: Annotated[str | None, NAMES] = None,
+    budget: Annotated[float | None, NUMBER] = None,
+    burst_days: Annotated[int | None, N] = None,
+    rest_days: Annotated[int | None, N] = None,
+    model: Annotated[Path | None, Parameter(metavar="FILE")] = None,
+    shifts: Annotated[str | None, Parameter(metavar="COL")] = None,
     columns: ColumnOptions = UNNAMED,
 ) -> None:
     """Watch each person's own routine, and ask only when it shifts. Needs no outcome.
 
     Args:
-        file: The diary or daily sensor file. Name the signals to chart with --items.
+        diary: The diary or daily sensor file. Name the signals to chart with --items.
         baseline_days: Each person's first calendar days, which set their routine.
         smoothing: The weight of the newest day in the EWMA.
         limit: Use the textbook chart, with limits at this many SDs. Default: limits for --false-alarm-rate.
@@ -46,22 +46,7 @@ def monitor(
         model: A file from export, to judge the bursts. Default: the person's own baseline.
         shifts: A column that is 1 during known shifts; compares the trigger with other ways of asking.
     """
+    monitoring = call(bw.monitor, locals())
     from beepwise.reporting.monitoring import monitoring_text
 
-    monitoring = bw.monitor(
-        file,
-        out=out,
-        baseline_days=baseline_days,
-        smoothing=smoothing,
-        limit=limit,
-        false_alarm_rate=false_alarm_rate,
-        window=window,
-        sensors=sensors,
-        budget=budget,
-        burst_days=burst_days,
-        rest_days=rest_days,
-        model=model,
-        shifts=shifts,
-        **vars(columns),
-    )
     print(f"{monitoring_text(monitoring, FLAGS)}\n\nReport (confidential): {out / 'report.html'}")

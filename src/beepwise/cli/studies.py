@@ -6,38 +6,52 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import beepwise as bw
-from beepwise.cli.app import UNNAMED, ColumnOptions, Jobs, Out, Quiet, app, show
+from beepwise.cli.app import (
+    NAME,
+    NUMBER,
+    UNNAMED,
+    ColumnOptions,
+    File,
+    Folder,
+    Jobs,
+    N,
+    OutFolder,
+    Quiet,
+    app,
+    call,
+    show,
+)
 from beepwise.events import Event, Progress
 from beepwise.problems import Fix, PlanError
 
 
 @app.command(sort_key=0)
-def demo(*, out: Out = Path("beepwise-demo"), jobs: Jobs = None, quiet: Quiet = False) -> None:
+def demo(*, out: OutFolder = Path("beepwise-demo"), jobs: Jobs = None, quiet: Quiet = False) -> None:
     """Run a study on a simulated diary and write its report."""
-    show(bw.demo(out=out, jobs=jobs, quiet=quiet))
+    show(call(bw.demo, locals()))
 
 
 @app.command(sort_key=4)
 def run(
-    file: Path,
+    diary: File,
     /,
     *,
-    out: Annotated[Path | None, Parameter(help="The results folder. Required.")] = None,
-    plan: str | None = None,
-    repeats: int | None = None,
-    seed: int | None = None,
+    out: Annotated[Path | None, Parameter(metavar="DIR", help="The results folder. Required.")] = None,
+    plan: Annotated[str | None, NAME] = None,
+    repeats: Annotated[int | None, N] = None,
+    seed: Annotated[int | None, N] = None,
     nested_choice: bool = False,
-    permutations: int | None = None,
-    prevalence: float | None = None,
+    permutations: Annotated[int | None, N] = None,
+    prevalence: Annotated[float | None, NUMBER] = None,
     jobs: Jobs = None,
-    scheduler: str | None = None,
+    scheduler: Annotated[str | None, Parameter(metavar="ADDRESS")] = None,
     quiet: Quiet = False,
     columns: ColumnOptions = UNNAMED,
 ) -> None:
     """Cross-validate classifiers on a diary and write a report.
 
     Args:
-        file: The diary, or a results folder's study.toml to repeat that study.
+        diary: The diary, or a results folder's study.toml to repeat that study.
         scheduler: The address of a Dask scheduler. The participants' data travel to its workers.
         plan: standard (the default), paper-best, paper-top3, paper, or your own PLAN.toml.
         repeats: How often to repeat the cross-validation. Default: the plan's.
@@ -47,23 +61,8 @@ def run(
         prevalence: The share of cases where the classifier would be used, such as 0.03, for PPV and net benefit.
     """
     if out is None:
-        bw.run(file, on_event=_ask_for_a_folder, **vars(columns))
-    show(
-        bw.run(
-            file,
-            out=out,
-            plan=plan,
-            repeats=repeats,
-            seed=seed,
-            nested_choice=nested_choice,
-            permutations=permutations,
-            prevalence=prevalence,
-            jobs=jobs,
-            scheduler=scheduler,
-            quiet=quiet,
-            **vars(columns),
-        )
-    )
+        bw.run(diary, on_event=_ask_for_a_folder, **vars(columns))
+    show(call(bw.run, locals()))
 
 
 def _ask_for_a_folder(event: Event) -> None:
@@ -73,13 +72,9 @@ def _ask_for_a_folder(event: Event) -> None:
 
 
 @app.command(sort_key=5)
-def report(folder: Path, /) -> None:
-    """Build the report, figures and tables again.
-
-    Args:
-        folder: A results folder.
-    """
-    show(bw.report(folder))
+def report(folder: Folder, /) -> None:
+    """Build the report, figures and tables again."""
+    show(call(bw.report, locals()))
 
 
 @app.command(sort_key=6)

@@ -20,6 +20,11 @@ class Diary:
     """The answered beeps, sorted by person, day and beep, and what is known of each person.
 
     A missed beep has no row. Everyone has at least one row, and people are in the natural order of their ids.
+    Only `read` makes one.
+
+    Example:
+        >>> len(diary), diary.items, diary.beeps_per_day
+        (40, ('down', 'anxious'), 4)
     """
 
     people: pd.DataFrame

@@ -46,7 +46,15 @@ def save_model(model: Model, card: str, path: Path) -> None:
 
 
 def load_model(path: str | Path) -> Model:
-    """Read a file that `export()` wrote."""
+    """Read a model file. Nothing in it is run as code.
+
+    Args:
+        path: A file that `export` wrote.
+
+    Example:
+        >>> bw.export(study, out="saved.zip", quiet=True).description == bw.load_model("saved.zip").description
+        True
+    """
     path = user_path(path)
     place = Place(str(path))
     if not path.is_file():

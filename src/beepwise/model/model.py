@@ -94,7 +94,16 @@ class Description(Plain):
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """What `export` gives and `load_model` reads."""
+    """What `export` gives and `load_model` reads.
+
+    Attributes:
+        description: The file's model.json: the items and their scales, the schedule and the performance.
+        arrays: The fitted numbers, by name.
+
+    Example:
+        >>> list(model.description.items)
+        ['down', 'anxious']
+    """
 
     description: Description
     arrays: dict[str, Any]

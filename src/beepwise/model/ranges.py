@@ -5,7 +5,7 @@ import numpy as np
 from beepwise.arrays import Bools, Floats
 from beepwise.diary.diary import Diary
 from beepwise.model.model import Description, Item, Tail
-from beepwise.problems import DiaryError
+from beepwise.problems import DiaryError, Fix, Place
 from beepwise.reading.cells.codes import is_long_code, stray_codes
 from beepwise.reading.cells.doubts import MOST_CODES, add_missing, missing_entries
 from beepwise.words import as_text
@@ -43,13 +43,14 @@ def check_ranges(about: Description, diary: Diary) -> None:
         outside &= ~_in_a_tail(about, diary)
     if (share := outside.sum() / np.isfinite(diary.ratings).sum()) > MOST_OUTSIDE:
         name = diary.items[outside.sum(axis=0).argmax()]
-        raise DiaryError(
-            "TODO",
-            f"{share:.0%} of the ratings lie outside the training range, "
-            f'such as {_range(about.items[name])} for "{name}". {WAY_OUT}',
-        )
+        example = f'such as {_range(about.items[name])} for "{name}"'
+        raise _other_scale(name, f"{share:.0%} of the ratings lie outside the training range, {example}.")
     _check_narrower(about, diary)
     _check_top_is_used(about, diary)
+
+
+def _other_scale(item: str, text: str, *fixes: Fix) -> DiaryError:
+    return DiaryError("other-scale", f"{text} {WAY_OUT}", *fixes, place=Place(column=item))
 
 
 def _in_a_tail(about: Description, diary: Diary) -> Bools:
@@ -77,10 +78,8 @@ def _check_declared(name: str, item: Item, low: float, high: float) -> None:
     )
     is_near |= _has_open_top(item) and abs(excesses[0]) < NEAR_FLOOR / 4 and high > item.high
     if (low, high) != (item.low, item.high) and (item.is_declared or not is_near):
-        raise DiaryError(
-            "TODO",
-            f'"{name}" has the scale {low:g} to {high:g} here, but {_range(item)} in training. {WAY_OUT}',
-        )
+        text = f'"{name}" has the scale {low:g} to {high:g} here, but {_range(item)} in training.'
+        raise _other_scale(name, text)
 
 
 def _check_excess(about: Description, diary: Diary, outside: Bools) -> None:
@@ -103,17 +102,15 @@ def _check_excess(about: Description, diary: Diary, outside: Bools) -> None:
             f'"{name}" is {worst:g}, outside its {kind} of {_range(item)} '
             f"({np.isin(columns[name], values).sum()} such values). {WAY_OUT}"
         )
-        if _has_open_top(item) and worst > item.high:
-            message += (
-                "\nIf the scale is the same, and nobody went so high in training, declare it with --scale."
-            )
         strays, fixes = stray_codes(columns), []
+        if _has_open_top(item) and worst > item.high:
+            fixes.append(Fix("scale", when="If the scale is the same, and nobody went so high in training"))
         if all(_are_codes(about.items[each], refused[each], columns[each], strays[each]) for each in refused):
             # Labelled groups and the outcome no longer show their codes, which are small numbers.
             elsewhere = {*diary.covariates.to_numpy().ravel(), *range(-1, 3)}
             entries = missing_entries(refused, columns, elsewhere)
             fixes.append(add_missing(list(map(as_text, values)), entries))
-        raise DiaryError("outside-scale", message, *fixes)
+        raise DiaryError("outside-scale", message, *fixes, place=Place(column=name), value=worst)
 
 
 def _are_codes(item: Item, values: list[float], ratings: Floats, strays: list[float]) -> bool:
@@ -165,15 +162,11 @@ def _check_narrower(about: Description, diary: Diary) -> None:
         return
     low, high = np.nanmin(ratings), np.nanmax(ratings)
     # One person may really stay at the foot of a slider, but would then touch its end.
-    if high <= LIKERT_TOP and (
-        len(diary) >= MANY_PEOPLE or low > 0 or any(about.items[diary.items[i]].mean > 40 for i in sliders)
-    ):
+    is_far_from_foot = any(about.items[diary.items[index]].mean > 40 for index in sliders)
+    if high <= LIKERT_TOP and (len(diary) >= MANY_PEOPLE or low > 0 or is_far_from_foot):
         name = diary.items[sliders[0]]
-        raise DiaryError(
-            "TODO",
-            f"The ratings run from {low:g} to {high:g}, "
-            f'but "{name}" ran from {_range(about.items[name])} in training. {WAY_OUT}',
-        )
+        trained = f'"{name}" ran from {_range(about.items[name])} in training'
+        raise _other_scale(name, f"The ratings run from {low:g} to {high:g}, but {trained}.")
 
 
 def _check_top_is_used(about: Description, diary: Diary) -> None:
@@ -185,8 +178,7 @@ def _check_top_is_used(about: Description, diary: Diary) -> None:
     }
     if len(diary) >= GROUP and reach and all(share < UPPER_PART for share in reach.values()):
         name = next(iter(reach))
-        raise DiaryError(
-            "TODO",
-            f'Nobody comes near the top of "{name}", which ran from {_range(about.items[name])} in training. '
-            f"{WAY_OUT}\nIf the scale is the same, declare it with --scale.",
+        text = (
+            f'Nobody comes near the top of "{name}", which ran from {_range(about.items[name])} in training.'
         )
+        raise _other_scale(name, text, Fix("scale", when="If the scale is the same"))

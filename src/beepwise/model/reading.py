@@ -9,7 +9,8 @@ import numpy as np
 from beepwise.diary.diary import Diary
 from beepwise.diary.trimming import first_days, leave_out
 from beepwise.model.model import Description
-from beepwise.problems import DiaryError, PlanError
+from beepwise.problems import DiaryError, Fix, Place, PlanError
+from beepwise.reading.as_diary import as_diary
 from beepwise.reading.columns import Columns
 from beepwise.reading.formats.source import Source, open_source
 from beepwise.reading.names import has_column
@@ -34,68 +35,64 @@ def diary_for(about: Description, source: Any, columns: dict[str, Any], *, needs
     """The diary with the model's items and covariates, in its order, and cut to its days."""
     given = {name: value for name, value in columns.items() if value is not None}
     if "days" in given:
-        raise PlanError(
-            "TODO", f"The model uses {about.schedule.days} days, as it did in training. Leave out --days."
-        )
+        text = f"The model uses {about.schedule.days} days, as it did in training."
+        raise PlanError("conflicting-options", text, Fix("days", remove=True))
     items = file_names("items", list(about.items), given.pop("items", None))
     covariates = file_names("covariates", list(about.covariates), given.pop("covariates", None))
-    if not isinstance(source, Diary):
-        named, trained = Columns.from_keywords(given), Columns.from_keywords(about.columns)
-        file = open_source(source, named.sheet, named.encoding)
-        options: dict[str, Any] = (
-            _carried(about, file, given, needs_outcome) | given | {"items": items, "covariates": covariates}
-        )
-        options["scale"] = _scales(about, trained, Columns(**options), items, covariates)
-        options["missing"] = _missing(about, trained, named, items + covariates) or None
-        options["where"] = _conditions(trained, named, file)
-        # One person may have missed no beep, and then only the training file shows that times are scheduled.
-        is_scheduled = (
-            "time" in options
-            and options["time"] == about.columns.get("time")
-            and "max_gap" not in about.columns
-        )
-        known = {"scheduled": True} if is_scheduled else {}
-        known["may_be_daily"] = about.schedule.beeps_per_day == 1 and options.get("beeps_per_day", 1) == 1
-        source = read_diary(file, Columns(**options), needs_outcome=needs_outcome, outcome=None, **known)
-    elif given:
-        raise PlanError(
-            "TODO", f"This diary is already read, so give {', '.join(given)} to beepwise.read instead."
-        )
-    elif needs_outcome and source.labels is None:
-        raise PlanError("TODO", "This diary has no outcome. Give outcome= and case= to beepwise.read.")
-    if needs_outcome and source.labels and source.labels[0].casefold() == about.labels[1].casefold():
-        raise DiaryError(
-            "TODO", f'"{source.labels[0]}" marks the cases here, but the model\'s controls. Check --case.'
-        )
-    return first_days(_renamed(about, source, items, covariates), about.schedule.days)
+    if isinstance(source, Diary):
+        diary = as_diary(source, given, needs_outcome=needs_outcome)
+    else:
+        diary = _read(about, source, given, items, covariates, needs_outcome)
+    if needs_outcome and diary.labels and diary.labels[0].casefold() == about.labels[1].casefold():
+        text = f'"{diary.labels[0]}" marks the cases here, but the model\'s controls. Check `case`.'
+        raise DiaryError("swapped-groups", text, place=Place(option="case"), value=diary.labels[0])
+    return first_days(_renamed(about, diary, items, covariates), about.schedule.days)
+
+
+def _read(
+    about: Description,
+    source: Any,
+    given: dict[str, Any],
+    items: list[str],
+    covariates: list[str],
+    needs_outcome: bool,
+) -> Diary:
+    named, trained = Columns.from_keywords(given), Columns.from_keywords(about.columns)
+    file = open_source(source, named.sheet, named.encoding)
+    now = Columns(**_carried(about, file, given, needs_outcome) | given, items=items, covariates=covariates)
+    now = replace(
+        now,
+        scale=_scales(about, trained, now, items, covariates),
+        missing=_missing(about, trained, named, items + covariates) or None,
+        where=_conditions(trained, named, file),
+    )
+    known: dict[str, Any] = {
+        "may_be_daily": about.schedule.beeps_per_day == 1 and now.beeps_per_day in (None, 1)
+    }
+    # One person may have missed no beep, and then only the training file shows that times are scheduled.
+    if now.time is not None and now.time == trained.time and trained.max_gap is None:
+        known["scheduled"] = True
+    return read_diary(file, now, needs_outcome=needs_outcome, outcome=None, **known)
 
 
 def file_names(option: str, wanted: list[str], given: Any) -> list[str]:
     """The file's name for each of the model's. They are matched by name, as MODEL=FILE, or else in order."""
-    entries = (
-        [f"{ours}={theirs}" for ours, theirs in given.items()]
-        if isinstance(given, dict)
-        else as_list(given, wanted)
-    )
-    names = {name.casefold(): name for name in wanted}
-    pairs = [
-        (ours.strip(), theirs.strip()) for ours, _, theirs in (entry.rpartition("=") for entry in entries)
-    ]
-    known = [(ours or theirs).casefold() in names for ours, theirs in pairs]
-    if all(known):
-        names |= {(ours or theirs).casefold(): theirs for ours, theirs in pairs}
-        return list(names.values())
-    in_place = all(
-        not is_known or name.casefold() == own
-        for name, is_known, own in zip(entries, known, names, strict=False)
-    )
-    if len(entries) == len(wanted) and in_place and not any(ours for ours, _ in pairs):
+    if isinstance(given, dict):
+        given = [f"{ours}={theirs}" for ours, theirs in given.items()]
+    entries, names = as_list(given, wanted), {name.casefold(): name for name in wanted}
+    parts = [entry.rpartition("=") for entry in entries]
+    pairs = [((ours.strip() or theirs.strip()).casefold(), theirs.strip()) for ours, _, theirs in parts]
+    if all(ours in names for ours, _ in pairs):
+        return list((names | dict(pairs)).values())
+    # In order, then: none may be a renaming, or one of the model's names out of its place.
+    is_misplaced = any(key in names and key != own for (key, _), own in zip(pairs, names, strict=False))
+    if len(entries) == len(wanted) and not is_misplaced and not any(ours for ours, _, _ in parts):
         return entries
-    raise PlanError(
-        "TODO",
-        f"--{option} does not match the model's {len(wanted)}: {quoted(wanted, 40) or 'none'}.\n"
-        "Give the file's names for all of them in that order, or rename some as MODEL=FILE.",
+    text = (
+        f"`{option}` does not match the model's {len(wanted)}: {quoted(wanted, 40) or 'none'}.\n"
+        "Give the file's names for all of them in that order, or rename some as MODEL=FILE."
     )
+    raise PlanError("unmatched-names", text, place=Place(option=option), value=entries)
 
 
 def _carried(about: Description, file: Source, given: dict[str, Any], needs_outcome: bool) -> dict[str, Any]:
@@ -104,20 +101,15 @@ def _carried(about: Description, file: Source, given: dict[str, Any], needs_outc
     if needs_outcome:
         # The labels, not the codes that were typed for them: another file may number its groups otherwise.
         labels = dict(zip(("case", "control"), about.labels, strict=True))
-        trained = (
-            {"outcome": "status"}
-            | trained
-            | {option: labels[option] for option in labels if option in trained}
-        )
-    people = (
-        open_source(given["people_file"], None, given.get("encoding")) if "people_file" in given else file
-    )
+        trained = {"outcome": "status"} | trained | {name: labels[name] for name in labels.keys() & trained}
+    people = file
+    if "people_file" in given:
+        people = open_source(given["people_file"], None, given.get("encoding"))
+    is_timed_anew = "day" in given or "time" in given
     for option, others in (CARRIED | CARRIED_WITH_OUTCOME if needs_outcome else CARRIED).items():
         names = as_list(trained.get(option))
         is_there = names and all(has_column(file, name) or has_column(people, name) for name in names)
-        is_overruled = (
-            option in ("day", "beep", "time") and option not in given and {"day", "time"} & set(given)
-        )
+        is_overruled = is_timed_anew and option in ("day", "beep", "time") and option not in given
         if is_there and not is_overruled and as_list(given.get(option, names)) == names:
             carried |= {name: trained[name] for name in (option, *others) if name in trained}
     if "case" in given:
@@ -137,7 +129,7 @@ def _missing(about: Description, trained: Columns, named: Columns, names: list[s
 
 
 def _conditions(trained: Columns, named: Columns, file: Source) -> dict[str, list[str]]:
-    """The training file's --where holds wherever the new file has its column, unless that is named anew."""
+    """The training file's `where` holds wherever the new file has its column, unless that is named anew."""
     renamed = {name.casefold() for name in named.conditions}
     return {
         name: values
@@ -164,9 +156,8 @@ def _scales(
 def _renamed(about: Description, diary: Diary, items: list[str], covariates: list[str]) -> Diary:
     own = {name.casefold(): name for name in [*diary.items, *diary.covariates.columns]}
     if lacking := [name for name in items + covariates if name.casefold() not in own]:
-        raise DiaryError(
-            "TODO", f"The diary lacks {quoted(lacking)}, which the model needs. Read it with those too."
-        )
+        text = f"The diary lacks {quoted(lacking)}, which the model needs. Read it with those too."
+        raise DiaryError("unknown-name", text, place=Place(column=lacking[0]))
     items, covariates = ([own[name.casefold()] for name in names] for names in (items, covariates))
     scales = {
         ours: diary.scales.get(theirs, ANY_NUMBER) for ours, theirs in zip(about.items, items, strict=True)

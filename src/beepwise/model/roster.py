@@ -6,6 +6,7 @@ group overlaps, and proves nothing about one person. The hashing is part of the 
 """
 
 import hashlib
+import math
 
 import numpy as np
 from scipy.special import bdtrc
@@ -38,8 +39,8 @@ def overlaps(roster: Bools, diary: Diary) -> bool:
 
 
 def _places(diary: Diary, size: int) -> Ints:
-    """A run that hardly changes would match a stranger's, and is passed over."""
-    rows, length = _row_hashes(diary), -(-RATINGS_IN_RUN // len(diary.items))
+    """The bit of each person. A run that hardly changes would match a stranger's, and is passed over."""
+    rows, length = _row_hashes(diary), math.ceil(RATINGS_IN_RUN / len(diary.items))
     first = np.arange(max(len(rows) - length, 0))
     runs: Ints = np.zeros(len(first), dtype=np.uint64)
     for offset in range(length + 1):
@@ -55,6 +56,7 @@ def _places(diary: Diary, size: int) -> Ints:
 def _row_hashes(diary: Diary) -> Ints:
     hashes: Ints = np.zeros(len(diary.day), dtype=np.uint64)
     for index in np.argsort(diary.items):
+        # Adding 0.0 turns -0.0 into 0.0, and gaps become infinity, so that equal answers have equal bits.
         ratings = np.nan_to_num(diary.ratings[:, index].round(6) + 0.0, nan=np.inf)
         hashes = _mixed(hashes ^ ratings.view(np.uint64))
     return hashes

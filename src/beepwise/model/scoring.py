@@ -11,9 +11,9 @@ from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.measures.feature_sets import table_named
 from beepwise.model.model import Covariate, Description, Model
 from beepwise.model.ranges import MOST_OUTSIDE, outside_training_range
-from beepwise.problems import DiaryError
+from beepwise.problems import DiaryError, Place
 from beepwise.results.disclosure.values import other_among
-from beepwise.words import as_text, quoted
+from beepwise.words import as_text, counted, quoted
 
 UNLIKE_SCHEDULE = 1.3
 UNUSUAL, FAR_OUT = 3, 6
@@ -61,19 +61,21 @@ def score(model: Model, diary: Diary) -> Scores:
     features = np.where(np.isnan(features), model.arrays["typical"], features)
     probability = expit(model.log_odds(features))
     probability[np.any([whom for whom, _ in reasons], axis=0)] = np.nan
-    return Scores(
-        features, probability, *([each for each in found if each[0].any()] for found in (reasons, notes))
-    )
+    return Scores(features, probability, _that_apply(reasons), _that_apply(notes))
+
+
+def _that_apply(remarks: Remarks) -> Remarks:
+    return [(whom, remark) for whom, remark in remarks if whom.any()]
 
 
 def _on_answers(about: Description, diary: Diary) -> tuple[Remarks, Remarks]:
-    schedule, starts = about.schedule, diary.starts[:-1]
+    schedule, starts, fewest = about.schedule, diary.starts[:-1], about.schedule.fewest_answers
     outside = np.logical_or.reduceat(outside_training_range(about, diary).any(axis=1), starts)
     skipped = ~np.logical_or.reduceat(np.isfinite(diary.ratings), starts)
     reasons = [
         (
-            np.diff(diary.starts) < schedule.fewest_answers,
-            f"too few answers: the model needs {schedule.fewest_answers} answered beeps",
+            np.diff(diary.starts) < fewest,
+            f"too few answers: the model needs {counted(fewest, 'answered beep')}",
         ),
         (skipped.mean(axis=1) > 0.5, "most items were never answered"),
     ]
@@ -85,15 +87,11 @@ def _on_answers(about: Description, diary: Diary) -> tuple[Remarks, Remarks]:
         (diary.last_day * UNLIKE_SCHEDULE < schedule.usual_days, f"shorter than the {days} in training"),
         (beeps > schedule.beeps_per_day, f"more than the {usual_beeps} in training"),
         (beeps * UNLIKE_SCHEDULE < schedule.beeps_per_day, f"fewer than the {usual_beeps} in training"),
-        *(
-            (skipped[:, index], f'never answered "{item}", so typical values were used')
-            for index, item in enumerate(diary.items)
-        ),
     ]
-    follows = replace(diary, beeps_per_day=schedule.beeps_per_day).follows
-    notes.append(
-        (~np.logical_or.reduceat(follows, starts), "no two consecutive beeps, so typical dynamics were used")
-    )
+    for item, whom in zip(diary.items, skipped.T, strict=True):
+        notes.append((whom, f'never answered "{item}", so typical values were used'))
+    has_pair = np.logical_or.reduceat(replace(diary, beeps_per_day=schedule.beeps_per_day).follows, starts)
+    notes.append((~has_pair, "no two consecutive beeps, so typical dynamics were used"))
     return reasons, notes
 
 
@@ -119,11 +117,12 @@ def _check_rare(name: str, values: pd.Series, unlisted: Bools, trained: Covariat
     sizes = values[unlisted].value_counts()
     if len(sizes) and sizes.max() >= max(SMALLEST_GROUP, MOST_OUTSIDE * len(values)):
         listed = quoted([as_text(each) for each in trained.levels or trained.codes or []])
-        raise DiaryError(
-            "TODO",
-            f'"{name}" is "{as_text(sizes.idxmax())}" for {sizes.max():,} of {len(values):,} people, but that was '
-            f"rare or absent in training. Code it as the model does ({listed}), or leave those cells empty.",
+        value = as_text(sizes.idxmax())
+        text = (
+            f'"{name}" is "{value}" for {sizes.max():,} of {len(values):,} people, but that was rare or absent '
+            f"in training. Code it as the model does ({listed}), or leave those cells empty."
         )
+        raise DiaryError("unknown-level", text, place=Place(column=name), value=value)
 
 
 def drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
@@ -131,19 +130,16 @@ def drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
 
     A feature's effect is the score minus the score with that one feature at its training median.
     """
-    found = [
-        _drivers(model, features[start : start + PEOPLE_AT_ONCE])
-        for start in range(0, len(features), PEOPLE_AT_ONCE)
-    ]
-    return np.concatenate([columns for columns, _ in found]), np.concatenate(
-        [effects for _, effects in found]
-    )
+    batches = np.split(features, range(PEOPLE_AT_ONCE, len(features), PEOPLE_AT_ONCE))
+    columns, effects = zip(*(_drivers(model, batch) for batch in batches), strict=True)
+    return np.concatenate(columns), np.concatenate(effects)
 
 
 def _drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
     typical = model.arrays["typical"]
     likely = np.abs((features - typical) * model.arrays["leanings"])
     columns = np.argsort(-likely, axis=1, kind="stable")[:, :CANDIDATES]
+    # Each person as they are, and then with each candidate in turn at its median.
     variants = np.repeat(features[:, None], columns.shape[1] + 1, axis=1)
     np.put_along_axis(variants[:, 1:], columns[..., None], typical[columns][..., None], axis=2)
     scores = model.log_odds(variants.reshape(-1, features.shape[1])).reshape(len(features), -1)

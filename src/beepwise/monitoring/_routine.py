@@ -84,10 +84,9 @@ def chart(
     smoothing: float,
     limits: Floats,
     is_textbook: bool,
-    ewma: Floats,
-    width: Floats,
-) -> None:
-    """Fill in the EWMA and its limit. `limits` is people by blocks; those of size 0 are not charted."""
+) -> tuple[Floats, Floats]:
+    """Each row's EWMA and its limit. `limits` is people by blocks; those of size 0 are not charted."""
+    ewma, width = np.full(len(scores), np.nan), np.full(len(scores), np.nan)
     for person in range(len(starts) - 1):
         if not sizes[person]:
             continue
@@ -107,6 +106,7 @@ def chart(
             seen += 1
             if abs(level) > limit and not is_textbook:
                 level = 0.0
+    return ewma, width
 
 
 @compiled()
@@ -192,15 +192,14 @@ def two_levels(
         if watched >= stop:
             continue
         for signal in range(signals):
-            sizes[signal] = (
-                _gather(values[signal], start, watched, baselines[signal], 0) * usable[signal, person]
-            )
+            size = _gather(values[signal], start, watched, baselines[signal], 0)
+            sizes[signal] = size if usable[signal, person] else 0
             if signal >= sensors:
                 first_inertia[signal - sensors] = inertia[signal, watched - 1]
         sensor_overlap = _overlap(scores[:sensors], start, watched)
         item_overlap = _overlap(scores[sensors:], start, watched)
         level[:] = 0.0
-        opened, rests_until = -1, start
+        opened, rests_until = -1, start  # `opened` is the alarm row of the burst under way, or -1.
         for row in range(watched - 1, stop):
             if opened >= 0 and row == opened + burst_days:
                 departure[opened] = _departure(
@@ -234,16 +233,13 @@ def two_levels(
                             score = _score(values[signal, row], baselines[signal], size, 0, j_log_j)
                             level[signal] += smoothing * (score - level[signal])
                             has_data = True
-                        squares += level[signal] ** 2 / _ewma_variance(
-                            smoothing, inertia[signal, row - 1], size
-                        )
+                        variance = _ewma_variance(smoothing, inertia[signal, row - 1], size)
+                        squares += level[signal] ** 2 / variance
                         count += 1
                 if has_data:
                     limit = limits[min((row - watched) // BLOCK, len(limits) - 1)]
                     statistic[row] = _as_normal(squares, count, sensor_overlap) - limit
-            is_due = row > rests_until and statistic[row] > 0
-            if len(schedule):
-                is_due = schedule[row]
+            is_due = schedule[row] if len(schedule) else (row > rests_until and statistic[row] > 0)
             if opened < 0 and is_due:
                 alarm[row], opened, rests_until = True, row, row + burst_days + rest_days
                 level[:] = 0.0

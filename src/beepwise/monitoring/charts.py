@@ -28,27 +28,16 @@ class Charts:
 
 def run_charts(daily: Daily, settings: Settings) -> Charts:
     routine, baselines = daily.routine, daily.routine.baselines
-    state = np.select(
-        [
-            routine.lengths <= routine.baseline_days,
-            baselines.size < settings.smallest_baseline,
-            baselines.sd == 0,
-        ],
-        [BASELINE, TOO_SHORT, CONSTANT],
-        MONITORED,
-    ).astype(np.int8)
+    is_running = routine.lengths <= routine.baseline_days
+    conditions = [is_running, baselines.size < settings.smallest_baseline, baselines.sd == 0]
+    state = np.select(conditions, [BASELINE, TOO_SHORT, CONSTANT], MONITORED).astype(np.int8)
     ewma, width = np.empty_like(routine.values), np.empty_like(routine.values)
-    alarm = np.empty(ewma.shape, dtype=bool)
-    for signal, sizes in enumerate(baselines.size * (state == MONITORED)):
+    for signal, sizes in enumerate(np.where(state == MONITORED, baselines.size, 0)):
+        limits = _limits(sizes, len(daily.signals), settings)
         ewma[signal], width[signal] = routine.chart(
-            signal,
-            sizes,
-            float(settings.smoothing),
-            _limits(sizes, len(daily.signals), settings),
-            is_textbook=settings.limit is not None,
+            signal, sizes, float(settings.smoothing), limits, is_textbook=settings.limit is not None
         )
-        alarm[signal] = np.abs(ewma[signal]) > width[signal]
-    return Charts(state, ewma, width, alarm)
+    return Charts(state, ewma, width, alarm=np.abs(ewma) > width)
 
 
 def _limits(sizes: Ints, signals: int, settings: Settings) -> Floats:
@@ -66,19 +55,12 @@ def _limits(sizes: Ints, signals: int, settings: Settings) -> Floats:
 def days_table(daily: Daily, charts: Charts) -> pd.DataFrame:
     routine, baselines = daily.routine, daily.routine.baselines
     ewma = baselines.sd.repeat(routine.lengths, axis=1)
-    ewma *= charts.ewma
-    for own, means in zip(ewma, baselines.mean, strict=True):
-        own += means.repeat(routine.lengths)
+    ewma *= charts.ewma  # In place, since this is as large as the data.
+    ewma += baselines.mean.repeat(routine.lengths, axis=1)
     state = charts.state.repeat(routine.lengths, axis=1)
     state[:, routine.day <= routine.baseline_days] = BASELINE
-    table = daily.table(
-        daily.signals,
-        ~np.isnan(routine.values),
-        value=routine.values,
-        ewma=ewma,
-        alarm=charts.alarm.view(np.int8),
-        state=state,
-    )
+    has_value, alarm = ~np.isnan(routine.values), charts.alarm.view(np.int8)
+    table = daily.table(daily.signals, has_value, value=routine.values, ewma=ewma, alarm=alarm, state=state)
     table["state"] = pd.Categorical.from_codes(table["state"].to_numpy(), pd.Index(STATES), validate=False)
     return table
 
@@ -91,14 +73,11 @@ def signals_table(daily: Daily, charts: Charts, settings: Settings) -> pd.DataFr
     signal, row = np.divmod(np.flatnonzero(charts.alarm), len(routine.day))
     np.fmin.at(first, (signal, routine.person[row]), routine.day[row].astype(float))
     widest = np.fmax.reduceat(charts.width, starts, axis=1)
-    note = np.select(
-        [
-            (charts.state == MONITORED) & (charted == 0),
-            (settings.limit is None) & (widest >= highest_score(baselines.size)),
-        ],
-        ["no data after the baseline", "limit out of reach on some days"],
-        "",
-    )
+    notes = {
+        "no data after the baseline": (charts.state == MONITORED) & (charted == 0),
+        "limit out of reach on some days": (settings.limit is None)
+        & (widest >= highest_score(baselines.size)),
+    }
     columns = {
         "state": np.array(STATES)[charts.state],
         "baseline_days": baselines.size,
@@ -107,7 +86,7 @@ def signals_table(daily: Daily, charts: Charts, settings: Settings) -> pd.DataFr
         "monitored_days": charted,
         "alarms": np.add.reduceat(charts.alarm, starts, axis=1, dtype=np.int64),
         "first_alarm": first,
-        "note": note,
+        "note": np.select(list(notes.values()), list(notes), ""),
     }
     keys = {
         "person": daily.ids(np.arange(len(starts)).repeat(len(daily.signals))),

@@ -1,7 +1,6 @@
 """A diary as day means on each person's calendar."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,14 @@ from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.diary import Diary
 from beepwise.diary.trimming import leave_out
 from beepwise.monitoring.routine import Routine
-from beepwise.problems import DiaryError
+from beepwise.problems import DiaryError, Place
 
 
 @dataclass(frozen=True, eq=False)
 class Daily:
     diary: Diary
     row_of_beep: Ints
+    """For each of the diary's beeps, its day's row in the routine."""
     routine: Routine
     """Of the sensors, then the items."""
     sensors: tuple[str, ...]
@@ -32,17 +32,13 @@ class Daily:
     def ratings(self, signal: str) -> Floats:
         return self.diary.ratings[:, self.diary.items.index(signal)]
 
-    @cached_property
-    def _ids(self) -> pd.CategoricalDtype:
-        return pd.CategoricalDtype(pd.Index(self.diary.people["person"]))
-
     def ids(self, people: Ints) -> "pd.Categorical[Any]":
-        return pd.Categorical.from_codes(people, dtype=self._ids, validate=False)
+        return pd.Categorical.from_codes(people, pd.Index(self.diary.people["person"]), validate=False)
 
     def table(self, signals: tuple[str, ...], present: Bools, **columns: Any) -> pd.DataFrame:
         """A row for each person, day and signal that is present, from arrays of signals by rows."""
         by_row, counts = np.ascontiguousarray(present.T), present.sum(axis=0)
-        signal = np.tile(np.arange(len(signals), dtype=np.min_scalar_type(-len(signals))), len(counts))
+        signal = np.tile(np.arange(len(signals), dtype=np.int16), len(counts))
         keys = {
             "person": self.ids(self.routine.person.repeat(counts)),
             "day": self.routine.day.repeat(counts),
@@ -71,16 +67,25 @@ def daily_means(diary: Diary, sensors: tuple[str, ...], shifts: str | None, base
     return Daily(diary, row, routine, sensors, items, np.ceil(means[-1]) if shifts else None)
 
 
+def spans(firsts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """For each number in some ranges, the range that it is in and the number: all the ranges end to end."""
+    span = np.arange(len(firsts)).repeat(lengths)
+    return span, firsts[span] + np.arange(len(span)) - np.searchsorted(span, span)
+
+
 def _from_first_signal(diary: Diary, signals: list[int]) -> Diary:
     """A mark of a shift is no data, so it must not start a person's calendar."""
     (column,) = set(range(len(diary.items))) - set(signals)
     marks = diary.ratings[:, column]
     if (wrong := ~np.isnan(marks) & (marks != 0) & (marks != 1)).any():
         beep = int(wrong.argmax())
+        name, person = diary.items[column], diary.people["person"][diary.person[beep]]
+        text = (
+            f'"{name}" is {marks[beep]:g} for person {person} on day {diary.day[beep]}. '
+            "Give `shifts` a column with 1 during a shift and 0 otherwise."
+        )
         raise DiaryError(
-            "TODO",
-            f'"{diary.items[column]}" is {marks[beep]:g} for person {diary.people["person"][diary.person[beep]]} '
-            f"on day {diary.day[beep]}. Give --shifts a column with 1 during a shift and 0 otherwise.",
+            "bad-value", text, place=Place(column=name, option="shifts"), value=float(marks[beep])
         )
     has_data = ~np.isnan(diary.ratings[:, signals]).all(axis=1)
     first = np.minimum.reduceat(np.where(has_data, diary.day, diary.day.max() + 1), diary.starts[:-1])

@@ -11,7 +11,7 @@ from beepwise.model.model import Model
 from beepwise.model.ranges import check_ranges
 from beepwise.model.reading import diary_for
 from beepwise.model.scoring import score
-from beepwise.monitoring.daily import Daily
+from beepwise.monitoring.daily import Daily, spans
 from beepwise.monitoring.routine import CONFIRMED, NOT_CONFIRMED, NOT_JUDGED
 
 
@@ -26,8 +26,7 @@ class ModelJudge:
         judged = pd.DataFrame({"verdict": NOT_JUDGED, "probability": np.nan, "note": ""}, index=alarms)
         diary, columns = daily.diary, [daily.diary.items.index(item) for item in daily.items]
         firsts, ends = (np.searchsorted(daily.row_of_beep, alarms + days + 1) for days in (0, burst_days))
-        burst = np.arange(len(alarms)).repeat(ends - firsts)
-        beeps = np.arange(len(burst)) - np.searchsorted(burst, burst) + firsts[burst]
+        burst, beeps = spans(firsts, ends - firsts)
         answered = ~np.isnan(diary.ratings[beeps][:, columns]).all(axis=1)
         # Whether the scale is the model's shows in the whole file. Bursts alone are meant to be unusual.
         check_ranges(
@@ -36,14 +35,14 @@ class ModelJudge:
         if not answered.any():
             return judged
         beeps = beeps[answered]
-        bursts, opens, burst = np.unique(burst[answered], return_index=True, return_inverse=True)
+        bursts, first_beeps, burst = np.unique(burst[answered], return_index=True, return_inverse=True)
         answers = replace(
             diary,
             people=pd.DataFrame({"person": alarms[bursts].astype(str)}),
-            covariates=diary.covariates.iloc[diary.person[beeps[opens]]].reset_index(drop=True),
+            covariates=diary.covariates.iloc[diary.person[beeps[first_beeps]]].reset_index(drop=True),
             items=daily.items,
             person=burst,
-            day=diary.day[beeps] - diary.day[beeps[opens]][burst] + 1,
+            day=diary.day[beeps] - diary.day[beeps[first_beeps]][burst] + 1,
             beep=diary.beep[beeps],
             ratings=diary.ratings[beeps][:, columns],
             days=None,

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.monitoring.daily import Daily
+from beepwise.monitoring.daily import Daily, spans
 from beepwise.monitoring.judge import ModelJudge
 from beepwise.monitoring.routine import CONFIRMED, WEEK, Routine
 from beepwise.monitoring.settings import Settings
@@ -45,7 +45,8 @@ def replay_table(daily: Daily, bursts: Bursts, settings: Settings, judge: ModelJ
 def _episodes(routine: Routine, marks: Floats) -> tuple[Bools, Ints]:
     """The shifted rows, where a day without a mark is as the one before, and the onsets after the baseline."""
     known = ~np.isnan(marks) | (routine.day == 1)
-    shifted = marks[np.maximum.accumulate(np.where(known, np.arange(len(marks)), 0))] == 1
+    last_known = np.maximum.accumulate(np.where(known, np.arange(len(marks)), 0))
+    shifted = marks[last_known] == 1
     return shifted, np.flatnonzero(shifted & ~np.roll(shifted, 1) & (routine.day > routine.baseline_days))
 
 
@@ -54,16 +55,14 @@ def _at_random(routine: Routine, bursts: Bursts, rng: np.random.Generator) -> Bo
     alarms = bursts.alarms[bursts.days > 0]
     person = routine.person[alarms]
     span = np.maximum(routine.lengths - routine.baseline_days, 1)
-    eve = routine.starts[person] + routine.baseline_days - 1
+    eve = routine.starts[person] + routine.baseline_days - 1  # The baseline's last day.
     schedule = np.zeros(len(routine.day), dtype=bool)
     schedule[eve + (alarms - eve + rng.integers(span)[person]) % span[person]] = True
     return schedule
 
 
 def _outcome(routine: Routine, bursts: Bursts, shifted: Bools, onsets: Ints, beeps: int) -> dict[str, float]:
-    burst_of_day = np.arange(len(bursts.alarms)).repeat(bursts.days)
-    nth_day = np.arange(len(burst_of_day)) - np.searchsorted(burst_of_day, burst_of_day)
-    rows = bursts.alarms[burst_of_day] + 1 + nth_day
+    burst_of_day, rows = spans(bursts.alarms + 1, bursts.days)
     is_confirmed = bursts.verdicts == CONFIRMED
     asked, confirmed = np.zeros((2, len(shifted)), dtype=bool)
     asked[rows], confirmed[rows] = True, is_confirmed[burst_of_day]

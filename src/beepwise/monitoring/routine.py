@@ -77,11 +77,12 @@ class Routine:
 
     @cached_property
     def _j_log_j(self) -> Floats:
+        """j log j for each possible rank j, which the scores look up."""
         ranks = np.arange(self.lengths.max() + 2.0)
         return np.asarray(xlogy(ranks, ranks))
 
     @cached_property
-    def _ranked(self) -> tuple[Floats, Floats]:
+    def _scores_and_inertia(self) -> tuple[Floats, Floats]:
         scores, inertia = np.empty_like(self.values), np.empty_like(self.values)
         for signal, values in enumerate(self.values):
             scores[signal], inertia[signal] = kernels.rank_scores(
@@ -101,21 +102,10 @@ class Routine:
             scores = (self.values[signal] - self.baselines.mean[signal][self.person]) / sd[self.person]
             inertia = np.empty(0)
         else:
-            scores, inertia = (each[signal] for each in self._ranked)
-        ewma, width = np.full((2, len(scores)), np.nan)
-        kernels.chart(
-            scores,
-            inertia,
-            self.starts,
-            self.baseline_days,
-            sizes,
-            smoothing,
-            limits,
-            is_textbook,
-            ewma,
-            width,
+            scores, inertia = (each[signal] for each in self._scores_and_inertia)
+        return kernels.chart(
+            scores, inertia, self.starts, self.baseline_days, sizes, smoothing, limits, is_textbook
         )
-        return ewma, width
 
     def two_levels(
         self,
@@ -134,7 +124,7 @@ class Routine:
         """
         found = kernels.two_levels(
             self.values,
-            *self._ranked,
+            *self._scores_and_inertia,
             usable,
             sensors,
             self.starts,

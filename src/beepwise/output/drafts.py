@@ -60,9 +60,8 @@ class Drafts:
             try:
                 lock = FileLock(self._lock, mode=0o600).acquire(timeout=0)
             except Timeout:
-                raise FolderError(
-                    "TODO", f"{self.root} is in use by another run. Wait for it, or choose another --out."
-                ) from None
+                text = f"{self.root} is in use by another run. Wait for it, or choose another `out`."
+                raise FolderError("folder-in-use", text, value=str(self.root)) from None
         with lock:
             self._settle()
             try:

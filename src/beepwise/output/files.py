@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from beepwise.plain import plain
-from beepwise.problems import BeepwiseError, FolderError
+from beepwise.problems import BeepwiseError, FolderError, Place
 
 UNFINISHED = ".unfinished"
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
-    """A path as the user meant it. A shell leaves the `~` in `--out=~/x`, and Python always does."""
+    """A path as the user meant it. Python never expands a `~`, and a shell does not after an equals sign."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 
 
@@ -23,7 +23,7 @@ def os_errors(what_failed: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FolderError("TODO", f"{what_failed}: {error.strerror or error}.") from error
+        raise FolderError("file-system", f"{what_failed}: {error.strerror or error}.") from error
 
 
 @contextmanager
@@ -34,7 +34,7 @@ def intact(what: Path | str, way_out: str) -> Iterator[None]:
     except (BeepwiseError, MemoryError, ImportError):
         raise
     except Exception as error:
-        raise FolderError("TODO", f"{what} is missing, unreadable or damaged. {way_out}") from error
+        raise FolderError("damaged-file", f"{what} is missing, unreadable or damaged. {way_out}") from error
 
 
 @contextmanager
@@ -58,8 +58,8 @@ def replacing(path: Path, *, private: bool = False, durable: bool = True) -> Ite
             draft.unlink()
 
 
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft:
+def write_text(path: Path, text: str, *, private: bool = False) -> None:
+    with replacing(path, private=private) as draft:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
@@ -78,7 +78,8 @@ def new_file(path: str | Path) -> Path:
     path = user_path(path)
     with os_errors(f"Cannot write {path}"):
         if path.exists():
-            raise FolderError("TODO", f"{path} already exists. Name another file, or delete that one first.")
+            text = f"{path} already exists. Name another file, or delete that one first."
+            raise FolderError("file-exists", text, value=str(path))
     make_folder(path.parent)
     return path
 
@@ -89,6 +90,5 @@ def refuse_occupied(folder: Path, *ours: Path) -> None:
         held = sorted(folder.iterdir()) if folder.is_dir() else []
     for path in held:
         if path not in ours and path.name not in (".DS_Store", "Thumbs.db", "desktop.ini"):
-            raise FolderError(
-                "TODO", f'{folder} already holds "{path.name}". Choose a new or empty folder for --out.'
-            )
+            text = f'{folder} already holds "{path.name}". Choose a new or empty folder for `out`.'
+            raise FolderError("folder-not-empty", text, place=Place(option="out"), value=str(folder))

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_bool_dtype, is_integer_dtype, is_numeric_dtype
 
 from beepwise.output.files import new_file, replacing
 from beepwise.output.spreadsheets import write_csv
@@ -23,9 +25,8 @@ def new_table_file(name: str | Path) -> Path:
     """As `new_file`, and the format must be one that can be written."""
     if (suffix := Path(name).suffix.lower()) not in SEPARATORS | WRITERS:
         known = ", ".join(filter(None, SEPARATORS | WRITERS))
-        raise FolderError(
-            "TODO", f"Cannot write {name}: {suffix} is no format that is written. Give one of {known}."
-        )
+        text = f"Cannot write {name}: {suffix} is no format that is written. Give one of {known}."
+        raise FolderError("unknown-format", text, value=suffix)
     return new_file(name)
 
 
@@ -37,21 +38,8 @@ def write_table(table: pd.DataFrame, path: Path, *, private: bool = False) -> No
         with replacing(path, private=private) as draft:
             WRITERS[suffix](table, draft)
     except _CannotHold as what:
-        raise FolderError(
-            "TODO", f"{path.name} cannot hold {what}. Name a .csv or .parquet file instead."
-        ) from None
-
-
-def _write_parquet(table: pd.DataFrame, path: Path) -> None:
-    table.to_parquet(path, index=False)
-
-
-def _write_spss(table: pd.DataFrame, path: Path) -> None:
-    _write_labelled(table, path, SPSS, "write_sav")
-
-
-def _write_stata(table: pd.DataFrame, path: Path) -> None:
-    _write_labelled(table, path, STATA, "write_dta")
+        text = f"{path.name} cannot hold {what}. Name a .csv or .parquet file instead."
+        raise FolderError("format-cannot-hold", text, value=suffix) from None
 
 
 def _write_labelled(table: pd.DataFrame, path: Path, rules: NameRules, writer: str) -> None:
@@ -63,7 +51,7 @@ def _write_labelled(table: pd.DataFrame, path: Path, rules: NameRules, writer: s
     if count > 1:
         raise _CannotHold(f'labels long enough to tell apart the {count} columns "{label}"')
     columns = {
-        name: column.astype("float64") if _is_numeric(column) else column.fillna("").astype(object)
+        name: column.astype("float64") if is_numeric_dtype(column) else column.fillna("").astype(object)
         for name, (_, column) in zip(rules.names(list(table.columns)), table.items(), strict=True)
     }
     try:
@@ -81,11 +69,11 @@ def _write_rds(table: pd.DataFrame, path: Path) -> None:
 
 def _for_r(column: pd.Series) -> pd.Series:
     """In a type whose gaps rdata writes as NA."""
-    if not _is_numeric(column):
+    if not is_numeric_dtype(column):
         return column.astype(object).where(column.notna(), None)
-    if pd.api.types.is_bool_dtype(column):
+    if is_bool_dtype(column):
         return column.astype("boolean")
-    return column.astype("Int32") if pd.api.types.is_integer_dtype(column) else column.astype("Float64")
+    return column.astype("Int32") if is_integer_dtype(column) else column.astype("Float64")
 
 
 def _write_workbook(table: pd.DataFrame, path: Path) -> None:
@@ -97,7 +85,10 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
             f"{len(table):,} rows by {table.shape[1]:,} columns, as a sheet ends at {SHEET_ROWS:,} by {SHEET_COLUMNS:,}"
         )
     texts = (
-        text for _, column in table.items() if not _is_numeric(column) for text in column.dropna().unique()
+        text
+        for _, column in table.items()
+        if not is_numeric_dtype(column)
+        for text in column.dropna().unique()
     )
     if illegal := next(filter(ILLEGAL_CHARACTERS_RE.search, [*table.columns, *texts]), None):
         raise _CannotHold(f"the control character in {illegal!r}")
@@ -116,16 +107,12 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
     book.save(path)
 
 
-def _is_numeric(column: pd.Series) -> bool:
-    return pd.api.types.is_numeric_dtype(column)
-
-
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".txt": ",", ".dat": ",", "": ","}
-WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
+WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
     ".xlsx": _write_workbook,
-    ".sav": _write_spss,
-    ".dta": _write_stata,
+    ".sav": partial(_write_labelled, rules=SPSS, writer="write_sav"),
+    ".dta": partial(_write_labelled, rules=STATA, writer="write_dta"),
     ".rds": _write_rds,
-    ".parquet": _write_parquet,
-    ".pq": _write_parquet,
+    ".parquet": partial(pd.DataFrame.to_parquet, index=False),
+    ".pq": partial(pd.DataFrame.to_parquet, index=False),
 }

@@ -14,7 +14,7 @@ import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.limits import check_simulated_size
-from beepwise.problems import PlanError, check_count
+from beepwise.problems import PlanError, bad_value, check_count, unknown_name
 from beepwise.reading.columns import PAPER_ITEMS
 
 Signal = Literal["both", "level", "dynamics"]
@@ -50,10 +50,10 @@ class Scenario:
 
     def __post_init__(self) -> None:
         if unknown := [item for item in self.signal_items if item not in PAPER_ITEMS]:
-            raise PlanError("TODO", f"signal_items holds {unknown}. Choose from {', '.join(PAPER_ITEMS)}.")
+            raise PlanError("unknown-name", unknown_name("item", unknown[0], PAPER_ITEMS), value=unknown[0])
         for name in ("case_share", "missed_by_controls", "missed_by_cases", "missing_answers"):
             if not 0 <= getattr(self, name) < 1:
-                raise PlanError("TODO", f"{name} is {getattr(self, name)!r}. Give a share from 0 to below 1.")
+                raise bad_value(name, getattr(self, name), "a share from 0 to below 1")
 
 
 def simulate_diary(
@@ -72,7 +72,17 @@ def simulate_diary(
     With `signal="level"`, cases differ in level, spread and compliance, and the order of a person's beeps
     says nothing about the group. With "dynamics", only the order differs. `effect=0` leaves no difference.
     """
-    _check_arguments(people, days, beeps, sites, effect, signal, seed)
+    check_count("people", people, least=2)
+    check_count("seed", seed, least=0)
+    for option, count in {"days": days, "beeps": beeps, "sites": sites}.items():
+        check_count(option, count)
+    check_simulated_size(people, days, beeps)
+    if sites > people:
+        raise bad_value("sites", sites, f"no more than the {people} people")
+    if not isinstance(effect, Real) or not 0 <= effect <= 100:
+        raise bad_value("effect", effect, "a number from 0 (no difference) to 100; 1 is moderate")
+    if signal not in get_args(Signal):
+        raise bad_value("signal", signal, f"one of {', '.join(get_args(Signal))}")
     scenario = scenario or Scenario()
     rng = np.random.default_rng(seed)
     is_case = rng.permutation(people) < np.clip(round(people * scenario.case_share), 1, people - 1)
@@ -101,24 +111,6 @@ def simulate_diary(
         status=pd.Series(np.where(is_case, "patient", "control")).array.take(person),
         simulated=1,
     )
-
-
-def _check_arguments(
-    people: int, days: int, beeps: int, sites: int, effect: float, signal: str, seed: int
-) -> None:
-    check_count("people", people, least=2)
-    check_count("seed", seed, least=0)
-    for name, count in [("--days", days), ("--beeps", beeps), ("--sites", sites)]:
-        check_count(name, count)
-    check_simulated_size(people, days, beeps)
-    if sites > people:
-        raise PlanError("TODO", f"--sites is {sites}, more than the {people} people. Give fewer sites.")
-    if not isinstance(effect, Real) or not 0 <= effect <= 100:
-        raise PlanError(
-            "TODO", f"--effect is {effect!r}. Give a number from 0 (no difference) to 100; 1 is moderate."
-        )
-    if signal not in get_args(Signal):
-        raise PlanError("TODO", f"--signal is {signal!r}. Choose from {', '.join(get_args(Signal))}.")
 
 
 def _ranks(values: Floats) -> Ints:

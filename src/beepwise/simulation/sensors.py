@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from beepwise.diary.limits import check_simulated_size
-from beepwise.problems import PlanError, check_count
+from beepwise.problems import bad_value, check_count
 
 SENSORS = ("sleep", "steps", "heart_rate")
 ITEMS = ("down", "anxious")
@@ -31,13 +31,11 @@ def simulate_sensors(
     items are means of five ratings from 1 to 7 that often lie at the floor.
     """
     check_count("people", people)
-    check_count("With --sensors, --days", days, least=STEADY_DAYS + SHIFT_DAYS)
+    check_count("days", days, least=STEADY_DAYS + SHIFT_DAYS)
     check_simulated_size(people, days)
     check_count("seed", seed, least=0)
     if not isinstance(effect, Real) or not 0 <= effect <= 10:
-        raise PlanError(
-            "TODO", f"--effect is {effect!r}. Give a number from 0 (no shifts) to 10; 1 is 1.5 SD."
-        )
+        raise bad_value("effect", effect, "a number from 0 (no shifts) to 10; 1 is 1.5 SD")
     rng = np.random.default_rng(seed)
     since = np.arange(days) - rng.integers(STEADY_DAYS, days - SHIFT_DAYS + 1, (people, 1))
     shifted = (since >= 0) & (since < SHIFT_DAYS) & (rng.random((people, 1)) < SHARE_SHIFTED) & (effect > 0)
@@ -47,7 +45,7 @@ def simulate_sensors(
         course = rng.normal(size=(days, people))
         for day in range(1, days):
             course[day] = inertia * course[day - 1] + np.sqrt(1 - inertia**2) * course[day]
-        shift = direction * SHIFT_IN_SDS * effect * (name in shifting)
+        shift = direction * SHIFT_IN_SDS * effect if name in shifting else 0.0
         latent[name] = course.T + shift * shifted + rng.normal(size=(people, 1))
     signals = {
         "sleep": (7.2 + 0.8 * latent["sleep"]).clip(0).round(2),
