@@ -162,3 +162,26 @@ def test_a_pipeline_that_fails_once_still_equals_its_twin(diary, tmp_path):
     once = results.leaderboard.set_index("pipeline").loc["base-v2/once"]
     assert once["repeats"] == 2
     assert once["auc_minus_headline"] == results.summary["differences"][0]["difference"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "value"),
+    [
+        ("repeets = 3", "unknown-name", "repeets"),
+        ("days = 0", "bad-value", 0),
+        ('pipelines = ["acc-v2/forrest"]', "unknown-name", "forrest"),
+        ("[settings.forest]\ntrees = 100_001", "too-large", 100_001),
+    ],
+)
+def test_a_refusal_keeps_its_code_and_value_and_gains_the_file(text, code, value, tmp_path):
+    (tmp_path / "mine.toml").write_text(f'headline = "paper-best"\n{text}')
+    with pytest.raises(PlanError) as refusal:
+        load_plan(tmp_path / "mine.toml")
+    problem = refusal.value.problem
+    assert (problem.code, problem.value, problem.place.file) == (code, value, "mine.toml")
+
+
+def test_a_wrong_option_is_placed_in_the_option_and_not_in_the_plan():
+    with pytest.raises(PlanError) as refusal:
+        load_plan("paper", repeats=0)
+    assert (refusal.value.problem.place.option, refusal.value.problem.place.file) == ("repeats", None)
