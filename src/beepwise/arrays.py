@@ -38,5 +38,12 @@ def compiled(**options: Any) -> Callable[[Function], Function]:
     return compile
 
 
+def aligned_zeros(rows: int, columns: int, dtype: type) -> NDArray[Any]:
+    """Starts on a cache line of 64 bytes, so that no vector load straddles two."""
+    memory: NDArray[Any] = np.zeros(rows * columns + 64, dtype)
+    start = -memory.ctypes.data % 64 // memory.itemsize
+    return memory[start : start + rows * columns].reshape(rows, columns)
+
+
 def nothing_is_compiled_yet() -> bool:
     return not any(any(folder.glob("*.checked.nbi")) for folder in _cache_folders)

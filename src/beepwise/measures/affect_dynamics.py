@@ -20,7 +20,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from beepwise.arrays import Bools, Floats
 from beepwise.diary.diary import Diary
@@ -83,9 +82,7 @@ def _changes(diary: Diary) -> Floats:
 
 def _times(diary: Diary, holds: Bools) -> Floats:
     """At how many of each person's beeps something holds."""
-    rows = len(holds)
-    adder = csr_array((np.ones(rows), np.arange(rows), diary.starts), shape=(len(diary), rows))
-    return np.asarray(adder @ holds)
+    return np.add.reduceat(holds, diary.starts[:-1], dtype=np.float64)
 
 
 def _relative_sd(diary: Diary, moments: Moments, learned: Learned) -> Floats:

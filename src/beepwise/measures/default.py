@@ -104,7 +104,7 @@ def _item_sets(items: tuple[str, ...], correlations: Floats) -> dict[str, dict[s
     loadings = np.linalg.eigh(correlations)[1][:, -1].round(8)
     signs = np.sign(loadings).astype(int)
     # An eigenvector's own sign is arbitrary: most items, or else the first, stay as they are.
-    signs *= np.sign(2 * signs.sum() + signs[np.argmax(signs != 0)])
+    signs *= np.sign(signs.sum()) or signs[np.argmax(signs != 0)]
     sets = {ALL_ITEMS: {item: int(sign) for item, sign in zip(items, signs, strict=True) if sign}}
     for name, group in zip(group_names(MOST_GROUPS), item_groups(items, correlations), strict=False):
         if (members := dict.fromkeys(group, 1)) != sets[ALL_ITEMS]:

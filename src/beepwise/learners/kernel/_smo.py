@@ -22,7 +22,8 @@ _LANES = 64
 @compiled()
 def padded_zeros(rows: int, columns: int) -> Floats:
     """Float32 rows that start on cache lines and fill whole vectors, so that loops have no slow remainder."""
-    width = -(-columns // _LANES) * _LANES
+    # This is `aligned_zeros` for compiled callers.
+    width = (columns + _LANES - 1) // _LANES * _LANES
     memory = np.zeros(rows * width + 16, dtype=np.float32)
     start = -np.int64(memory.ctypes.data) % 64 // 4
     return memory[start : start + rows * width].reshape(rows, width)
@@ -43,7 +44,7 @@ def solve_path(
     intercept, drift, converged = 0.0, 0.0, False
     for index in range(len(costs)):
         cost = costs[index]
-        if index > 0 and _worth_scaling(signs, weights, residuals, costs[index - 1]):
+        if index > 0 and _worth_scaling(weights, costs[index - 1]):
             ratio = cost / costs[index - 1]
             drift *= ratio * ratio
             for row in range(count):
@@ -59,8 +60,8 @@ def solve_path(
 
 
 @compiled()
-def _worth_scaling(signs: Floats, weights: Floats, residuals: Floats, cost: float) -> bool:
-    """Weights at the bound tend to follow it upwards; the others tend to stay."""
+def _worth_scaling(weights: Floats, cost: float) -> bool:
+    """Whether to start the next cost from scaled weights. Those at the bound tend to follow it upwards."""
     bound, support = 0, 0
     for row in range(len(weights)):
         bound += abs(weights[row]) == cost

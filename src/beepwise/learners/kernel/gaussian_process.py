@@ -43,15 +43,13 @@ def averaged_log_odds(mean: Floats, variance: Floats) -> Floats:
     log_tails = log_ndtr(-np.abs(mean)[:, None] / np.sqrt(np.maximum(variance, 0)[:, None] + _DEVIATIONS**2))
     widest = log_tails[:, -1]
     log_tail = widest + np.log((np.exp(log_tails - widest[:, None]) * _SHARES).sum(axis=1))
-    log_odds: Floats = np.sign(mean) * np.abs(np.log1p(-np.exp(log_tail)) - log_tail)
-    return log_odds
+    return np.asarray(np.sign(mean) * np.abs(np.log1p(-np.exp(log_tail)) - log_tail))
 
 
 def _whitened_squares(cholesky: Floats, rows: Floats) -> Floats:
     """x' (L L')^-1 x for each row x."""
     whitened = solve_triangular(cholesky, rows.T.astype(cholesky.dtype), lower=True, check_finite=False)
-    squares: Floats = np.square(whitened, dtype=np.float64).sum(axis=0)
-    return squares
+    return np.asarray(np.square(whitened, dtype=np.float64).sum(axis=0))
 
 
 def _first_copies(X: Floats, folds: Ints) -> Ints:

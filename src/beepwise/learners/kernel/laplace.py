@@ -96,7 +96,8 @@ def _residual_and_root_precision(latent: Floats, is_case: Bools) -> tuple[Floats
 
 
 def _factor_plus_identity(system: Floats) -> Floats:
-    np.einsum("ii->i", system)[:] += 1
+    """The lower Cholesky factor of `system` plus the identity, computed in place."""
+    system[np.diag_indices(len(system))] += 1
     potrf = lapack.spotrf if system.dtype == np.float32 else lapack.dpotrf
     cholesky, failed = potrf(system, lower=True, overwrite_a=True, clean=False)
     if failed:

@@ -3,11 +3,12 @@
 The weights are one vector: each hidden unit's (padded like the table), the output's, and its intercept.
 """
 
+from math import ceil
 from typing import Any
 
 import numpy as np
 
-from beepwise.arrays import Bools, Floats, compiled
+from beepwise.arrays import Bools, Floats, aligned_zeros, compiled
 
 _FAST = {"reassoc", "contract", "nsz", "arcp"}
 _BLOCK = 8  # Columns handled in one pass over the rows.
@@ -21,8 +22,8 @@ f32 = np.float32
 def lay_out(X: Floats, is_case: Bools) -> tuple[Floats, Floats]:
     """The columns, then one of ones, padded with zeros; and signs: 1 case, -1 control, 0 padding."""
     rows, columns = X.shape
-    height, width = -(-(columns + 1) // _BLOCK) * _BLOCK, -(-rows // _LANES) * _LANES
-    table, signs = _aligned_zeros(height, width), np.zeros(width, f32)
+    height, width = _round_up(columns + 1, _BLOCK), _round_up(rows, _LANES)
+    table, signs = aligned_zeros(height, width, f32), np.zeros(width, f32)
     table[:columns, :rows], table[columns, :rows], signs[:rows] = X.T, 1, np.where(is_case, 1, -1)
     return table, signs
 
@@ -33,19 +34,16 @@ def minimise(
     """The hidden and output weights reached from the given ones in at most `limit` iterations."""
     units, inputs = hidden.shape
     used = units * len(table) + units + 1
-    vectors = _aligned_zeros(5 + 2 * _MEMORY, -(-used // _LANES) * _LANES)
+    vectors = aligned_zeros(5 + 2 * _MEMORY, _round_up(used, _LANES), f32)  # `_lbfgs` names its rows.
     hidden_weights = vectors[0, : units * len(table)].reshape(units, -1)[:, :inputs]
     output_weights = vectors[0, units * len(table) : used]
     hidden_weights[:], output_weights[:] = hidden, output
-    _lbfgs(table, signs, f32(decay), vectors, _aligned_zeros(units + 1, len(signs)), tolerance, limit)
+    _lbfgs(table, signs, f32(decay), vectors, aligned_zeros(units + 1, len(signs), f32), tolerance, limit)
     return hidden_weights.astype(np.float64), output_weights.astype(np.float64)
 
 
-def _aligned_zeros(height: int, width: int) -> Floats:
-    """Starts on a cache line, so that no vector load straddles two."""
-    buffer = np.zeros(height * width + 16, f32)
-    start = -buffer.ctypes.data % 64 // 4
-    return buffer[start : start + height * width].reshape(height, width)
+def _round_up(count: int, multiple: int) -> int:
+    return ceil(count / multiple) * multiple
 
 
 @compiled(fastmath=_FAST)

@@ -20,7 +20,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from beepwise.arrays import Bools, Floats, Ints, compiled
+from beepwise.arrays import Bools, Floats, Ints, aligned_zeros, compiled
 
 # Distances are held in whole units of 2 ** -32; those within about 1e-9 of each other are tied.
 DISTANCE_UNITS = 2.0**32
@@ -83,9 +83,8 @@ def draw_labellings(noise: Ints, ones: int) -> Ints:
     for row in range(rows):
         rows_left = np.uint32(rows - row)
         for each in range(permutations):
-            chosen = (
-                np.int32((np.uint64(noise[row, each]) * np.uint64(rows_left)) >> np.uint64(32)) < left[each]
-            )
+            below_rows_left = (np.uint64(noise[row, each]) * np.uint64(rows_left)) >> np.uint64(32)
+            chosen = np.int32(below_rows_left) < left[each]
             labellings[row, each] = chosen
             left[each] -= chosen
     return labellings
@@ -223,9 +222,7 @@ _add_rows: Any = intrinsic(_add_rows_in_llvm)
 def tile_rows(rows: int, columns: int) -> Ints:
     """Zeroed rows of whole cache lines, wide enough for one of the equal tiles that cover the columns."""
     width = LANES * ceil(columns / ceil(columns / WIDEST_TILE) / LANES)
-    memory = np.zeros(rows * width + LANES, dtype=np.int32)
-    skip = -(memory.ctypes.data // memory.itemsize) % LANES
-    return memory[skip : skip + rows * width].reshape(rows, width)
+    return aligned_zeros(rows, width, np.int32)
 
 
 @compiled()

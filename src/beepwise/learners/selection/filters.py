@@ -94,7 +94,7 @@ class _Spearman:
         return np.asarray(np.rint(np.abs(products / sizes) * UNITS), dtype=np.int64)
 
     def totals_and_pairs_above(self, limit: int) -> tuple[Ints, Ints]:
-        """Each column's sum over the others, and a row each of the pairs' firsts and seconds, strongest first."""
+        """Each column's summed strength, and the pairs above the limit: two rows of columns, strongest first."""
         totals, found = np.zeros(len(self.ranks), dtype=np.int64), []
         for start in range(0, len(totals), COLUMNS_AT_ONCE):
             some, later = slice(start, start + COLUMNS_AT_ONCE), slice(start, None)

@@ -144,18 +144,9 @@ class _Scorer:
             anchor, found = kernel.walk(
                 self.order, labellings, self.quota, by_class, anchor, LEGS_AT_ONCE, legs, codes, takers
             )
+            walked = legs[:found], codes, takers
             kernel.add_legs(
-                self.scaled,
-                self.dead_zone,
-                self.order,
-                weight,
-                legs[:found],
-                codes,
-                takers,
-                table,
-                sums,
-                totals,
-                rounding,
+                self.scaled, self.dead_zone, self.order, weight, *walked, table, sums, totals, rounding
             )
         totals /= parts * self.divisor
         # Each anchor has at most two full quotas of terms, and the divisor counts one.

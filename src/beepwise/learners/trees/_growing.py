@@ -99,7 +99,7 @@ def _best_split(
                 code = coded[rows[index]]
                 bins[code] += tallies[index]
                 present |= 1 << (code & 63)
-            varied |= present & (present - 1) != 0
+            varied |= present & (present - 1) != 0  # More than one bit is set.
             left, best, cut = _scan(bins, present, 0, left, total, least, best, cut)
         else:
             # Each bit of `present` now stands for a run of words, and each bit of a word for a code.
@@ -204,6 +204,7 @@ def grow(
                     codes[column], levels[column], threshold, held_out[first:last]
                 )
                 thresholds[node], children[node] = threshold, count
+                # The right child waits, as its node, key, tally, first sample row and range of held-out rows.
                 right = stack[waiting]
                 right[0], right[1], right[2] = count + 1, _mix(key, 1), total - left
                 right[3], right[4], right[5] = start + (left >> 2 * _BITS), middle, last
