@@ -23,7 +23,7 @@ def covariate_table(diary: Diary) -> pd.DataFrame:
         for column, values in _as_numbers(name, diary.covariates[name]).items():
             if column in columns:
                 text = f'Two covariates would both give the column "{column}". Rename one.'
-                raise DiaryError("name-clash", text, place=Place(column=name), value=column)
+                raise DiaryError("duplicate-name", text, place=Place(column=name), value=column)
             columns[column] = values
     return pd.DataFrame(columns, index=pd.RangeIndex(len(diary)))
 

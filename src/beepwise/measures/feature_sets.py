@@ -48,7 +48,7 @@ class FeatureSet:
         if table.columns.has_duplicates:
             twin = table.columns[table.columns.duplicated()][0]
             text = f'The covariate "{twin}" has the name of a feature. Rename that column.'
-            raise DiaryError("name-clash", text, place=Place(column=twin))
+            raise DiaryError("duplicate-name", text, place=Place(column=twin))
         return table
 
     def describe(self, columns: Iterable[str], items: Sequence[str]) -> list[Feature]:

@@ -84,7 +84,7 @@ def _refuse_twin_names(items: tuple[str, ...], kinds: tuple[str, ...]) -> None:
     for stem, count in Counter(Feature(item, kind).name for item, kind in product(items, kinds)).items():
         if count > 1:
             text = f'The item "{stem}" has the name of a series made from another item. Rename it.'
-            raise DiaryError("name-clash", text, place=Place(column=stem))
+            raise DiaryError("duplicate-name", text, place=Place(column=stem))
 
 
 def _blocks(lengths: Ints, items: int) -> list[Ints]:

@@ -59,7 +59,7 @@ def load_model(path: str | Path) -> Model:
     place = Place(str(path))
     if not path.is_file():
         raise ModelError(
-            "missing-file",
+            "cannot-open",
             f"There is no file {path}. Give the model file that `export()` wrote.",
             value=str(path),
         )

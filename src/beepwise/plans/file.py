@@ -45,12 +45,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise PlanError(
-            "unreadable-file", f"Cannot open {path}: {error.strerror}.", value=str(path)
-        ) from None
+        raise PlanError("cannot-open", f"Cannot open {path}: {error.strerror}.", value=str(path)) from None
     except ValueError as error:
         raise PlanError(
-            "unreadable-file", f"It is not valid TOML in UTF-8: {error}.", place=Place(str(path))
+            "unknown-format", f"It is not valid TOML in UTF-8: {error}.", place=Place(str(path))
         ) from None
 
 
