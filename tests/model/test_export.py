@@ -74,7 +74,7 @@ def test_the_default_file_holds_plain_data_and_nobodys_row(file, diary):
 
 
 def test_a_model_that_needs_rows_takes_an_option(results, tmp_path):
-    with pytest.raises(ModelError, match=r"participants' rows.*--include-training-rows"):
+    with pytest.raises(ModelError, match=r"(?s)participants' rows.*include_training_rows=True"):
         bw.export(results, pipeline="paper-best", out=tmp_path / "model.zip")
     assert not list(tmp_path.iterdir())
 

@@ -252,7 +252,7 @@ def test_rare_levels_get_a_score_and_another_coding_is_refused(tmp_path):
     ],
 )
 def test_a_covariate_like_an_id_is_refused(ids, codes, tmp_path):
-    with pytest.raises(DiaryError, match=r'covariate "code".*out of --covariates'):
+    with pytest.raises(DiaryError, match=r'covariate "code".*out of `covariates`'):
         run(diary_of(person=ids, code=codes), tmp_path, covariates="code")
 
 
