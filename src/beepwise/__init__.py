@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from beepwise.model.file import load_model as load_model
     from beepwise.model.model import Model as Model
 
-# Each name is loaded on first use, so that `beepwise --help` need not wait for the numerical libraries.
+# Each name is loaded on first use, so that the help of a command need not wait for the numerical libraries.
 _HOMES = {
     "api.diaries": ("aggregate", "check", "read", "simulate"),
     "api.models": ("export", "predict", "validate"),

@@ -114,7 +114,7 @@ def test_modest_differences_get_a_note(model, new, change, note):
             "training range of 1 to 7",
         ),
         (lambda t: t.assign(**{item: t[item] - 1 for item in ITEMS}), {}, "outside its training range"),
-        (lambda t: t.assign(down=t["down"].fillna(9)), {}, "--missing 9"),
+        (lambda t: t.assign(down=t["down"].fillna(9)), {}, "add missing=.*9"),
         (lambda t: t.assign(**{item: t[item].clip(upper=5) for item in ITEMS}), {}, "near the top"),
         (lambda t: t, {"scale": "0:100"}, "0 to 100 here"),
         (lambda t: t, {"items": "a,b"}, "does not match"),
@@ -242,9 +242,9 @@ def test_codes_beside_the_training_scale_are_never_scored(model, new, codes):
     coded, clean = new.copy(), new.copy()
     coded.loc[rows, "down"], clean.loc[rows, "down"] = codes, np.nan
     coded = coded.rename(columns={"down": "low"})
-    with pytest.raises(BeepwiseError, match="add --missing") as caught:
+    with pytest.raises(BeepwiseError, match="not answered") as caught:
         bw.predict(model, coded, items="down=low")
-    missing = str(caught.value).split()[-1].rstrip(".")
+    (missing,) = (fix.value for fix in caught.value.problem.fixes if fix.option == "missing")
     pd.testing.assert_frame_equal(
         bw.predict(model, coded, items="down=low", missing=missing), bw.predict(model, clean)
     )
@@ -270,7 +270,7 @@ def test_a_real_answer_above_all_in_training_is_never_offered_as_missing(low, se
     model = exported(near_the_floor(0, seen), tmp_path, items="down")
     new = near_the_floor(1, seen)
     new.loc[:2, "down"] = seen + np.round((top - seen) * np.array([0.3, 0.6, 0.9]))
-    with pytest.raises(BeepwiseError, match="declare it") as refusal:
+    with pytest.raises(BeepwiseError, match="outside its training range") as refusal:
         bw.predict(model, new)
-    assert "missing" not in str(refusal.value)
+    assert [fix.option for fix in refusal.value.problem.fixes] == ["scale"]
     assert bw.predict(model, new, scale=(low, top))["probability"].notna().all()

@@ -53,5 +53,5 @@ def test_the_rate_holds_at_the_highest_smoothing_that_is_allowed():
     table = noise.assign(person=person, day=day)
     days = bw.monitor(table, items="a,b,c", smoothing=0.3, baseline_days=7).days.query("day > 7")
     assert 0 < 3 * days["alarm"].mean() < 0.0115
-    with pytest.raises(PlanError, match="--limit"):
+    with pytest.raises(PlanError, match="`limit`"):
         bw.monitor(table, items="a", smoothing=0.5)
