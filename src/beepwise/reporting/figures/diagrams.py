@@ -1,142 +1,159 @@
 """Flow diagrams: what was run, and on whom."""
 
+from itertools import pairwise
+
 from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
 
 from beepwise.reporting.design import pipeline_steps, validation
-from beepwise.reporting.figures.groups import group_name
-from beepwise.reporting.figures.sheet import Sheet, tint
+from beepwise.reporting.figures.groups import GROUPS, LINES, group_name
 from beepwise.reporting.figures.style import (
-    GROUP_LOOKS,
+    ASIDE,
     INK,
-    LEFT,
+    INNER_WIDTH,
     MARGIN,
     MUTED,
-    RIGHT,
     RULE,
-    SMALL,
     WASH,
-    WIDTH,
     Look,
-    wrap,
+    column,
+    styled,
+    tint,
 )
-from beepwise.results.summary import Evaluation, StudySummary
+from beepwise.reporting.figures.text import SMALL, height_of, wrap
+from beepwise.results.summary import Evaluation, StudySummary, Summary
 from beepwise.words import counted
 
-PADDING, ARROW = 5.0, 10.0
-STEP_LEFT, STEP_RIGHT = LEFT + 7, RIGHT - 22
+PADDING, ARROW = 5.0, 11.0
+STEP_LEFT, STEP_RIGHT = 7, INNER_WIDTH - 22
+STEP_MIDDLE = (STEP_LEFT + STEP_RIGHT) / 2
+BOX_WIDTH = INNER_WIDTH / 2 - 5
 # These tables and measures pool across people, so they are fitted to each training fold.
 POOLING = {"default", "multilevel", "usual", "relsd", "pac", "floor", "differentiation"}
 
 
-def pipeline(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    if not isinstance(record, StudySummary):
-        return None
-    headline, steps = summary["headline"], pipeline_steps(record)
-    table = summary["recipes"].get(headline["pipeline"], "").partition("/")[0]
-    first = int(steps[0][0] == "Features" and POOLING.isdisjoint(table.rpartition("-")[2].split("+")))
-    last = len(steps) - (headline["cutoff_rule"] == "holdout")
-    people, items = counted(summary["people"], "person", "people"), counted(len(summary["items"]), "item")
-    diaries = f"{people}, {items}, {counted(summary['audit']['answered_beeps'], 'answered beep')}"
+class Diagram:
+    """Boxes and arrows on axes that count points from the top left."""
 
-    sheet, middle = Sheet(), (STEP_LEFT + STEP_RIGHT) / 2
-    split = _steps(
-        sheet, MARGIN, [("Diaries", diaries), *steps[:first], ("Split", f"people, by {validation(record)}")]
-    )
-    frame = split[1] + ARROW + 2
-    sheet.arrow(middle, split[1], middle, frame)
-    sheet.text(STEP_LEFT, frame + 9, "Fitted to the training folds only", bold=True)
-    bottom = _steps(sheet, frame + 17, steps[first:last], INK)[1] + 7
-    sheet.panel((LEFT, frame, STEP_RIGHT + 7, bottom), WASH, "none", layer=0)
-    sheet.arrow(middle, bottom, middle, bottom + ARROW + 2)
-    top = bottom + ARROW + 2
-    test = _steps(sheet, top, [("Predict", "each person in the held-out fold")])
-    sheet.arrow(middle, test[1], middle, test[1] + ARROW)
-    score = ("Score", "AUC, sensitivity, specificity, accuracy, kappa")
-    end = _steps(sheet, test[1] + ARROW, [*steps[last:], score])[1]
+    def __init__(self) -> None:
+        self.figure = column(100)
+        self.axes = self.figure.subplots()
+        self.axes.set_axis_off()
 
-    x, start, stop = RIGHT - 9, sum(split) / 2, sum(test) / 2
-    sheet.curve([STEP_RIGHT, x, x], [start, start, stop], Look(MUTED), 0.8)
-    sheet.arrow(x + 0.4, stop, STEP_RIGHT, stop)
-    sheet.text(x + 6, (start + stop) / 2, "held-out fold", "center", MUTED, SMALL, upright=True)
-    return sheet.finish(end)
+    def finish(self, bottom: float) -> Figure:
+        self.axes.set(xlim=(0, INNER_WIDTH), ylim=(bottom, 0))
+        self.figure.set_figheight((bottom + 2 * MARGIN) / 72)
+        return self.figure
 
+    def text(self, x: float, top: float, words: str, **look: object) -> float:
+        """Returns its bottom edge."""
+        self.axes.text(x, top + height_of(words) / 2, words, dict(look), va="center_baseline")
+        return top + height_of(words)
 
-def _steps(sheet: Sheet, top: float, steps: list[tuple[str, str]], edge: str = RULE) -> tuple[float, float]:
-    """Boxes joined by arrows. Returns the top and bottom of the last."""
-    left, middle, bottom = STEP_LEFT + 50, (STEP_LEFT + STEP_RIGHT) / 2, top
-    for index, (title, phrase) in enumerate(steps):
-        if index:
+    def panel(self, left: float, top: float, right: float, bottom: float, **look: object) -> None:
+        box = FancyBboxPatch((left, top), right - left, bottom - top, "round,pad=0,rounding_size=3")
+        box.update({"facecolor": "white", "edgecolor": RULE, "linewidth": 0.7, "clip_on": False} | look)
+        self.axes.add_patch(box)
+
+    def arrow(self, *corners: tuple[float, float]) -> None:
+        self.axes.plot(
+            *zip(*corners[:-1], strict=True), color=MUTED, linewidth=0.8, solid_capstyle="projecting"
+        )
+        look = {"arrowstyle": "-|>", "color": MUTED, "linewidth": 0.8, "shrinkA": 0, "shrinkB": 0}
+        self.axes.annotate("", corners[-1], corners[-2], arrowprops=look, annotation_clip=False)
+
+    def box(self, middle: float, top: float, title: str, detail: str, **look: object) -> float:
+        """A title above a detail, both centred. Returns its bottom edge."""
+        title, detail = wrap(title, BOX_WIDTH - 6, bold=True, most=1), wrap(detail, BOX_WIDTH - 6, SMALL)
+        below = self.text(middle, top + PADDING, title, ha="center", weight="bold")
+        bottom = self.text(middle, below + 1, detail, ha="center", **ASIDE) + PADDING
+        self.panel(middle - BOX_WIDTH / 2, top, middle + BOX_WIDTH / 2, bottom, **look)
+        return bottom
+
+    def steps(self, top: float, steps: list[tuple[str, str]], edge: str = RULE) -> list[tuple[float, float]]:
+        """Boxes with a title beside a phrase, joined by arrows. Returns the top and bottom of each."""
+        spans = []
+        for title, phrase in steps:
+            self.text(STEP_LEFT + PADDING, top + PADDING, title, weight="bold")
+            words = wrap(_as_sentence(phrase), STEP_RIGHT - STEP_LEFT - 50 - PADDING, most=8)
+            bottom = self.text(STEP_LEFT + 50, top + PADDING, words) + PADDING
+            self.panel(STEP_LEFT, top, STEP_RIGHT, bottom, edgecolor=edge)
+            spans.append((top, bottom))
             top = bottom + ARROW
-            sheet.arrow(middle, bottom, middle, top)
-        sheet.paragraph(STEP_LEFT + PADDING + 1, top + PADDING, [title], bold=True)
-        lines = wrap(phrase[:1].upper() + phrase[1:], STEP_RIGHT - PADDING - left, most=8)
-        bottom = sheet.paragraph(left, top + PADDING, lines) + PADDING
-        sheet.panel((STEP_LEFT, top, STEP_RIGHT, bottom), "white", edge)
-    return top, bottom
+        for (_, start), (end, _) in pairwise(spans):
+            self.arrow((STEP_MIDDLE, start), (STEP_MIDDLE, end))
+        return spans
 
 
-def participant_flow(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    if not (audit := summary.get("audit")):
+@styled
+def pipeline(summary: Evaluation) -> Figure | None:
+    if not isinstance(summary, StudySummary):
         return None
-    reading = audit.get("reading") or {}
-    left_out = {reason: count for reason, count in reading.get("people_left_out", {}).items() if count}
-    analysed, missing = audit["people"], sum(left_out.values())
-    sheet, quarter = Sheet(), (RIGHT - LEFT - 10) / 4
-    centres = (LEFT + quarter, RIGHT - quarter)
-    trunk, half = (centres[0], quarter) if left_out else (WIDTH / 2, quarter)
+    steps = pipeline_steps(summary.as_data())
+    table = summary.recipes.get(summary.headline.pipeline, "").partition("/")[0]
+    is_per_person = steps[0][0] == "Features" and POOLING.isdisjoint(table.rpartition("-")[2].split("+"))
+    before = [steps.pop(0)] if is_per_person else []
+    after = [steps.pop()] if summary.headline.cutoff_rule == "holdout" else []
+    beeps = counted(summary.audit.answered_beeps, "answered beep")
+    diaries = ("Diaries", f"{_people(summary.people)}, {counted(len(summary.items), 'item')}, {beeps}")
+    main, *others = (metric.label for metric in summary.metrics)
+    score = ("Score", ", ".join([main, *map(str.lower, others)]))
 
-    in_file = f"{_people(reading.get('people', analysed + missing))} in the file"
-    rows = counted(reading["rows"], "row") if "rows" in reading else ""
-    top = _box(sheet, trunk, half, MARGIN, in_file, rows)
+    diagram = Diagram()
+    split = diagram.steps(0, [diaries, *before, ("Split", f"people, by {validation(summary.as_data())}")])[-1]
+    top = split[1] + ARROW
+    below = diagram.text(STEP_LEFT, top + PADDING, "Fitted to the training folds only", weight="bold")
+    bottom = diagram.steps(below + 3, steps, INK)[-1][1] + 7
+    diagram.panel(0, top, STEP_RIGHT + 7, bottom, facecolor=WASH, edgecolor="none", zorder=0)
+    tested = diagram.steps(bottom + ARROW, [("Predict", "each person in the held-out fold"), *after, score])
+    diagram.arrow((STEP_MIDDLE, split[1]), (STEP_MIDDLE, top))
+    diagram.arrow((STEP_MIDDLE, bottom), (STEP_MIDDLE, bottom + ARROW))
+
+    x, start, stop = INNER_WIDTH - 10, sum(split) / 2, sum(tested[0]) / 2
+    diagram.arrow((STEP_RIGHT, start), (x, start), (x, stop), (STEP_RIGHT, stop))
+    diagram.axes.text(x + 2.5, (start + stop) / 2, "held-out fold", va="center", rotation=90, **ASIDE)
+    return diagram.finish(tested[-1][1])
+
+
+@styled
+def participant_flow(summary: Summary) -> Figure | None:
+    audit, reading, diagram = summary.audit, summary.audit.reading, Diagram()
+    left_out = {reason: count for reason, count in reading.people_left_out.items() if count}
+    missing = sum(left_out.values())
+    centres = (BOX_WIDTH / 2, INNER_WIDTH - BOX_WIDTH / 2)
+    trunk = centres[0] if left_out else INNER_WIDTH / 2
+
+    in_file = f"{_people(reading.people or audit.people + missing)} in the file"
+    top = diagram.box(trunk, 0, in_file, counted(reading.rows, "row") if reading.rows else "")
     bottom = top + 16
     if left_out:
         left = trunk + 32
-        bottom = sheet.paragraph(left + 7, top + 8 + PADDING, [f"{_people(missing)} left out"], bold=True)
+        bottom = diagram.text(left + 7, top + 8 + PADDING, f"{_people(missing)} left out", weight="bold")
         for reason, count in left_out.items():
-            lines = wrap(f"{reason[:1].upper()}{reason[1:]}: {count:,}", RIGHT - left - 12, SMALL, most=4)
-            bottom = sheet.paragraph(left + 7, bottom + 2, lines, size=SMALL)
-        sheet.panel((left, top + 8, RIGHT, bottom + PADDING), WASH, "none")
-        branch = (top + 8 + bottom + PADDING) / 2
-        sheet.arrow(trunk, branch, left, branch)
+            words = wrap(f"{_as_sentence(reason)}: {count:,}", INNER_WIDTH - left - 12, SMALL, most=4)
+            bottom = diagram.text(left + 7, bottom + 2, words, size=SMALL)
+        diagram.panel(left, top + 8, INNER_WIDTH, bottom + PADDING, facecolor=WASH, edgecolor="none")
         bottom += PADDING + 8
-    sheet.arrow(trunk, top, trunk, bottom)
-    beeps = counted(audit["answered_beeps"], "answered beep")
-    bottom = _box(sheet, trunk, half, bottom, f"{_people(analysed)} analysed", beeps, INK)
+        diagram.arrow((trunk, (top + bottom) / 2), (left, (top + bottom) / 2))
+    diagram.arrow((trunk, top), (trunk, bottom))
+    beeps = counted(audit.answered_beeps, "answered beep")
+    bottom = diagram.box(trunk, bottom, f"{_people(audit.people)} analysed", beeps, edgecolor=INK)
 
-    groups = [group for group in audit["by_group"] if group["group"] in GROUP_LOOKS]
     fork, ends = bottom + 9, [bottom]
-    for group, centre in zip(groups, centres, strict=False):
-        sheet.curve([trunk, trunk, centre], [bottom, fork, fork], Look(MUTED), 0.8)
-        sheet.arrow(centre, fork - 0.4, centre, fork + 11)
-        answered = f", {group['compliance']:.0%} of beeps answered" if "compliance" in group else ""
-        colour, title = GROUP_LOOKS[group["group"]].colour, group_name(summary, group["group"])
-        detail = f"n = {group['people']:,}{answered}"
-        ends.append(_box(sheet, centre, half, fork + 11, title, detail, colour, tint(colour, 0.08)))
-    return sheet.finish(max(ends))
+    for group in audit.by_group:
+        if group.group in GROUPS:
+            centre, colour = centres[GROUPS.index(group.group)], LINES[group.group]["color"]
+            diagram.arrow((trunk, bottom), (trunk, fork), (centre, fork), (centre, fork + ARROW))
+            answered = "" if group.compliance is None else f", {group.compliance:.0%} of beeps answered"
+            look: Look = {"edgecolor": colour, "facecolor": tint(colour, 0.08)}
+            title, detail = group_name(summary, group.group), f"n = {group.people:,}{answered}"
+            ends.append(diagram.box(centre, fork + ARROW, title, detail, **look))
+    return diagram.finish(max(ends))
 
 
 def _people(count: int) -> str:
     return counted(count, "person", "people")
 
 
-def _box(
-    sheet: Sheet,
-    x: float,
-    half: float,
-    top: float,
-    title: str,
-    detail: str,
-    edge: str = RULE,
-    fill: str = "white",
-) -> float:
-    """Centred on `x`, and `half` wide to each side. Returns its bottom edge."""
-    width = 2 * half - 6
-    y = sheet.paragraph(x, top + PADDING, wrap(title, width, bold=True, most=1), "center", bold=True)
-    y = (
-        sheet.paragraph(x, y + 1, wrap(detail, width, SMALL) if detail else [], "center", MUTED, SMALL)
-        + PADDING
-    )
-    sheet.panel((x - half, top, x + half, y), fill, edge)
-    return y
+def _as_sentence(phrase: str) -> str:
+    return phrase[:1].upper() + phrase[1:]

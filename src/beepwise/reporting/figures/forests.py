@@ -1,177 +1,201 @@
-"""Forest plots: AUCs with their intervals, one to a row."""
+"""Forest plots: estimates with their intervals, one to a row."""
 
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from math import isnan
 from typing import NamedTuple
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import blended_transform_factory
 
-from beepwise.reporting.figures.sheet import Scale, Sheet
+from beepwise.records import Estimate
 from beepwise.reporting.figures.style import (
+    ASIDE,
+    GRID,
     HEADLINE,
     INK,
-    LEFT,
+    INNER_WIDTH,
     MARGIN,
     MUTED,
-    PLAIN,
-    RIGHT,
-    SIZE,
-    SMALL,
+    REFERENCE,
+    RULE,
     WASH,
-    number,
-    widest,
-    wrap,
+    WIDTH,
+    Look,
+    add_note,
+    column,
+    round_ticks,
+    styled,
+    write_beside,
 )
-from beepwise.reporting.words import Summary, pipeline_label
-from beepwise.results.summary import Evaluation
+from beepwise.reporting.figures.text import SMALL, height_of, number, widest, wrap
+from beepwise.reporting.words import pipeline_label
+from beepwise.results.parts import GroupScores
+from beepwise.results.summary import Evaluation, StudySummary
 from beepwise.words import counted
 
-LABEL_WIDTH = 88
-CHANCE = 0.5
+LABEL_WIDTH, HEADER = 88, 13
+PLAIN: Look = {"color": MUTED, "marker": "o", "markerfacecolor": "white", "linewidth": 1}
+STRESSED: Look = HEADLINE | {"markersize": 5, "linewidth": 1.6}
 
 
 class Row(NamedTuple):
+    """Without an estimate, it is the title of the rows below it."""
+
     label: str
-    value: float | None
-    low: float | None
-    high: float | None
+    estimate: Estimate | None = None
     remark: str = ""
     stressed: bool = False
 
 
-def auc_row(
-    label: str, scores: Summary, remark: str = "", *, key: str = "auc", stressed: bool = False
-) -> Row:
-    return Row(label, scores.get(key), scores.get(f"{key}_low"), scores.get(f"{key}_high"), remark, stressed)
-
-
-def aucs(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
+@styled
+def aucs(summary: Evaluation) -> Figure | None:
     rows = []
-    for scores in summary.get("featured", []):
-        is_headline = scores["pipeline"] == summary["headline"]["pipeline"]
-        is_optimistic = (scores.get("note") or "").startswith("optimistic")
+    for scores in summary.featured:
+        is_headline = scores.pipeline == summary.headline.pipeline
+        is_optimistic = (scores.note or "").startswith("optimistic")
         remark = "headline" if is_headline else "optimistic" if is_optimistic else ""
-        rows.append(auc_row(pipeline_label(scores["pipeline"]), scores, remark, stressed=is_headline))
-    return forest([("", rows)], "Pipeline") if rows else None
+        rows.append(Row(pipeline_label(scores.pipeline), scores.main, remark, is_headline))
+    return _against_chance(summary, rows, "Pipeline") if rows else None
 
 
-def sites(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    if not (found := summary.get("sites")):
+@styled
+def sites(summary: Evaluation) -> Figure | None:
+    if not isinstance(summary, StudySummary) or not summary.sites:
         return None
-    headline = summary["headline"]
-    each = [auc_row(str(site["site"]), site, _sizes(site)) for site in found.get("by_site", [])]
-    each.sort(key=lambda row: re.sub(r"\d+", lambda digits: digits[0].zfill(9), row.label.casefold()))
-    if across := found.get("left_out", {}).get(headline["pipeline"]):
-        each.append(auc_row("Combined", across, stressed=True))
-    mixed = [auc_row("Within sites", found, key="within_site_auc"), auc_row("Pooled", headline)]
-    return forest([("Each site left out of training", each), ("All sites in training", mixed)], "Site")
-
-
-def subgroups(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    if not summary.get("subgroups"):
-        return None
-    sections = [
-        (str(by), [auc_row(str(group["group"]), group, _sizes(group)) for group in groups])
-        for by, groups in groupby(summary["subgroups"], lambda group: group["by"])
+    rows = [Row(str(site.site), site.main, _sizes(site)) for site in summary.sites.by_site]
+    # Site 2 comes before site 10.
+    rows.sort(key=lambda row: re.sub(r"\d+", lambda digits: digits[0].zfill(9), row.label.casefold()))
+    if combined := summary.sites.left_out.get(summary.headline.pipeline):
+        rows.append(Row("Combined", combined.main, stressed=True))
+    if rows:
+        rows.insert(0, Row("Each site left out of training"))
+    rows += [
+        Row("All sites in training"),
+        Row("Within sites", summary.sites.main),
+        Row("Pooled", summary.headline.main),
     ]
-    everyone = auc_row("Everyone", summary["headline"], _sizes(summary), stressed=True)
-    return forest([("", [everyone]), *sections], "Subgroup")
+    return _against_chance(summary, rows, "Site")
 
 
-def design_choices(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    if not summary.get("design_choices"):
+@styled
+def subgroups(summary: Evaluation) -> Figure | None:
+    if not summary.subgroups:
         return None
-    sections = []
-    for choice, options in groupby(summary["design_choices"], lambda option: option["choice"]):
-        ranked = sorted(options, key=lambda option: -option["adjusted_auc"])
-        rows = [Row(o["option"], o["adjusted_auc"], o["lower_quartile"], o["upper_quartile"]) for o in ranked]
-        sections.append((choice.capitalize(), rows))
-    note = "Circle: mean with the other choices held constant. Line: raw quartiles."
-    return forest(sections, "Option", "Adjusted mean (quartiles)", note, from_chance=False)
+    rows = [Row("Everyone", summary.headline.main, _sizes(summary), stressed=True)]
+    for by, groups in groupby(summary.subgroups, lambda group: group.by):
+        rows += [Row(str(by)), *(Row(str(group.group), group.main, _sizes(group)) for group in groups)]
+    return _against_chance(summary, rows, "Subgroup")
+
+
+@styled
+def design_choices(summary: Evaluation) -> Figure | None:
+    if not isinstance(summary, StudySummary) or not summary.design_choices:
+        return None
+    rows = []
+    for choice, options in groupby(summary.design_choices, lambda option: option.choice):
+        rows.append(Row(choice.capitalize()))
+        for each in sorted(options, key=lambda option: -option.adjusted_auc):
+            rows.append(
+                Row(each.option, Estimate(each.adjusted_auc, each.lower_quartile, each.upper_quartile))
+            )
+    figure = forest(rows, ("Option", "Adjusted mean (quartiles)"), digits=3, padding=1.5)
+    figure.axes[0].set_xlabel(summary.metrics[0].label)
+    figure.axes[0].xaxis.set_major_locator(round_ticks(3))
+    add_note(figure, "Circle: mean with the other choices held constant. Line: raw quartiles.")
+    return figure
+
+
+def _against_chance(summary: Evaluation, rows: Sequence[Row], heading: str) -> Figure:
+    metric = summary.metrics[0]
+    figure = forest(rows, (heading, f"{metric.label} (95% interval)"), reference=metric.chance)
+    axis_label = metric.label if metric.chance is None else f"{metric.label} (dotted: chance)"
+    figure.axes[0].set(xlabel=axis_label, xlim=(None, 1))
+    return figure
 
 
 def forest(
-    sections: Sequence[tuple[str, Sequence[Row]]],
-    heading: str,
-    estimate: str = "AUC (95% interval)",
-    note: str = "",
+    rows: Sequence[Row],
+    headings: tuple[str, str],
     *,
-    from_chance: bool = True,
+    reference: float | None = None,
+    digits: int = 2,
+    padding: float = 2.5,
 ) -> Figure:
-    """Sections of rows, each under its title if it has one."""
-    sheet = Sheet()
-    rows = [row for _, section in sections for row in section]
-    digits = ".2f" if from_chance else ".3f"
-    labels = widest(line for row in rows for line in [*_label(row), *_remark(row)])
-    left = LEFT + min(labels + 4, LABEL_WIDTH) + 8
-    right = RIGHT - widest((_estimate(row, digits) for row in rows), SMALL, bold=True) - 9
-    values = [value for row in rows for value in (row.value, row.low, row.high) if value is not None]
-    if from_chance:
-        scale = Scale(max(min([CHANCE, *values]) - 0.03, 0), 1, left, right)
-    else:
-        scale = Scale.around(values, left, right, 6)
-    ticks = scale.ticks(6 if from_chance else 4)
-
-    sheet.text(LEFT + 2, MARGIN + 4, heading, colour=MUTED, size=SMALL)
-    sheet.text(RIGHT - 2, MARGIN + 4, estimate, "right", MUTED, SMALL)
-    sheet.rules([(LEFT, MARGIN + 11, RIGHT, MARGIN + 11)])
-    y, spans = MARGIN + 13, []
-    for title, section in sections:
-        if title and section:
-            y = (
-                sheet.paragraph(LEFT + 2, y + 4, wrap(title, RIGHT - LEFT - 4, bold=True, most=2), bold=True)
-                + 1
+    """A table of labels and numbers, with the axes between them. The vertical axis counts points downwards."""
+    axes = (figure := column(100)).subplots()
+    rows = [_wrapped(row) for row in rows]
+    left = -8 - max(widest([row.label, row.remark], bold=row.stressed) for row in rows if row.estimate)
+    right = 9 + widest((_in_words(row.estimate, digits) for row in rows if row.estimate), SMALL, bold=True)
+    # Shading and rules span the figure, and so must not count in its layout.
+    across = blended_transform_factory(figure.transFigure, axes.transData)
+    span: Look = {
+        "xmin": MARGIN / 2 / WIDTH,
+        "xmax": 1 - MARGIN / 2 / WIDTH,
+        "clip_on": False,
+        "in_layout": False,
+    }
+    write_beside(axes, headings[0], 4, left, **ASIDE)
+    write_beside(axes, headings[1], 4, right, edge=1, ha="right", **ASIDE)
+    axes.axhspan(0, HEADER, color="white", linewidth=0, zorder=1.8)
+    axes.axhline(HEADER - 2, color=RULE, linewidth=0.6, **span).set_transform(across)
+    top: float = HEADER
+    for row in rows:
+        bottom = top + height_of(row.label) + height_of(row.remark) + 2 * padding
+        weight = "bold" if row.stressed or not row.estimate else "normal"
+        write_beside(axes, row.label, top + padding + height_of(row.label) / 2, left, weight=weight)
+        if row.remark:
+            write_beside(axes, row.remark, bottom - padding - height_of(row.remark) / 2, left, **ASIDE)
+        if row.stressed:
+            axes.axhspan(top, bottom, color=WASH, linewidth=0, zorder=0, **span).set_transform(across)
+        if row.estimate:
+            middle, colour = (top + bottom) / 2, INK if row.estimate.is_known else MUTED
+            _plot_estimate(
+                axes, row.estimate, middle, (STRESSED if row.stressed else PLAIN) | {"label": row.label}
             )
-        top = y
-        for row in section:
-            y = _draw_row(sheet, scale, y, row, digits, padding=2.5 if from_chance else 1)
-        spans.append((top, y))
-    sheet.grid([(x, top, x, bottom) for x in scale(list(ticks)) for top, bottom in spans if bottom > top])
-    if from_chance:
-        sheet.rules([(scale(CHANCE), top, scale(CHANCE), bottom) for top, bottom in spans], MUTED, 0.7, ":")
-        sheet.text(scale(CHANCE), y + 17.5, "chance", "center", MUTED, SMALL)
-    y = sheet.x_axis(scale, y + 1, ticks)
-    sheet.text(right if from_chance else (left + right) / 2, y + 4.5, "AUC", "center")
-    return sheet.finish(sheet.note(y + 12, note) if note else y + 8)
+            words = _in_words(row.estimate, digits)
+            write_beside(
+                axes, words, middle, right, edge=1, ha="right", size=SMALL, color=colour, weight=weight
+            )
+        else:
+            # No grid runs through a title.
+            axes.axhspan(top, bottom, color="white", linewidth=0, zorder=1.8)
+        top = bottom
+    if reference is not None:
+        axes.axvline(reference, zorder=1.6, **REFERENCE)
+    axes.set(ylim=(top + 1, 0), yticks=[])
+    axes.grid(axis="x", color=GRID)
+    axes.xaxis.set_major_locator(round_ticks())
+    figure.set_figheight((top + 34) / 72)
+    return figure
 
 
-def _draw_row(sheet: Sheet, scale: Scale, top: float, row: Row, digits: str, padding: float) -> float:
-    below = sheet.paragraph(LEFT + 2, top + padding, _label(row), bold=row.stressed)
-    bottom = sheet.paragraph(LEFT + 2, below, _remark(row), colour=MUTED, size=SMALL) + padding
-    middle, look = top + (bottom - top) / 2, HEADLINE if row.stressed else PLAIN
-    if row.stressed:
-        sheet.boxes([(LEFT, top, RIGHT, bottom)], WASH, layer=0)
-    if row.low is not None and row.high is not None:
-        sheet.curve(scale([row.low, row.high]), [middle, middle], look, 1.6 if row.stressed else 1)
-    if row.value is not None:
-        sheet.markers(scale(row.value), middle, look, 5 if row.stressed else 4)
-    colour = MUTED if row.value is None else INK
-    sheet.text(RIGHT - 2, middle, _estimate(row, digits), "right", colour, SMALL, bold=row.stressed)
-    return bottom
+def _plot_estimate(axes: Axes, estimate: Estimate, y: float, look: Look) -> None:
+    axes.plot(
+        [estimate.low, estimate.value, estimate.high],
+        [y] * 3,
+        markevery=[1],
+        clip_on=False,
+        in_layout=False,
+        **look,
+    )
 
 
-def _label(row: Row) -> list[str]:
-    return wrap(row.label, LABEL_WIDTH, SIZE, row.stressed)
+def _wrapped(row: Row) -> Row:
+    if not row.estimate:
+        return Row(wrap(row.label, INNER_WIDTH - 4, bold=True, most=2))
+    label = wrap(row.label, LABEL_WIDTH, bold=row.stressed) or " "
+    return row._replace(label=label, remark=wrap(row.remark, LABEL_WIDTH, SMALL))
 
 
-def _remark(row: Row) -> list[str]:
-    return wrap(row.remark, LABEL_WIDTH, SMALL) if row.remark else []
-
-
-def _estimate(row: Row, digits: str) -> str:
-    if row.value is None:
+def _in_words(estimate: Estimate, digits: int) -> str:
+    if not estimate.is_known:
         return "not estimable"
-    if row.low is None or row.high is None:
-        return number(row.value, digits)
-    return f"{number(row.value, digits)} ({number(row.low, digits)}\N{EN DASH}{number(row.high, digits)})"
+    value, low, high = (number(each, f".{digits}f") for each in (estimate.value, estimate.low, estimate.high))
+    return value if isnan(estimate.low + estimate.high) else f"{value} ({low}\N{EN DASH}{high})"
 
 
-def _sizes(group: Summary) -> str:
-    if group.get("cases") is None or group.get("controls") is None:
-        return ""
-    return f"{counted(group['cases'], 'case')}, {counted(group['controls'], 'control')}"
+def _sizes(group: GroupScores | Evaluation) -> str:
+    return f"{counted(group.cases, 'case')}, {counted(group.controls, 'control')}"

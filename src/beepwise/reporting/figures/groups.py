@@ -1,154 +1,169 @@
 """Cases beside controls: their compliance, their ratings and their leading features."""
 
+from collections.abc import Mapping
+from math import ceil
+
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
 
-from beepwise.reporting.figures.sheet import Corners, Scale, Sheet
+from beepwise.diary.audit.parts import ItemAudit
 from beepwise.reporting.figures.style import (
-    GROUP_LOOKS,
+    ASIDE,
+    BLUE,
     HEADLINE,
-    LEADING,
-    LEFT,
-    MARGIN,
-    MUTED,
-    RIGHT,
-    SMALL,
-    Align,
+    INK,
+    INNER_WIDTH,
+    ORANGE,
     Look,
-    number,
-    shorten,
-    wrap,
+    add_legend,
+    add_note,
+    column,
+    round_ticks,
+    styled,
+    tint,
+    write_beside,
 )
-from beepwise.reporting.words import Summary, feature_label
-from beepwise.results.summary import Evaluation
+from beepwise.reporting.figures.text import SMALL, height_of, number, wrap
+from beepwise.reporting.words import feature_label
+from beepwise.results.summary import Evaluation, StudySummary, Summary
 
-MOST_MARKED_DAYS = 31
+GROUPS = ("cases", "controls")
+LINES: dict[str, Look] = {
+    "cases": {"color": ORANGE, "marker": "o"},
+    "controls": {"color": BLUE, "marker": "s", "linestyle": "--", "markerfacecolor": "white"},
+    "all": HEADLINE,
+}
+BARS: dict[str, Look] = {
+    "cases": {"facecolor": ORANGE, "edgecolor": ORANGE, "linewidth": 0.6},
+    "controls": {"facecolor": tint(BLUE), "edgecolor": BLUE, "linewidth": 0.6},
+    "all": {"facecolor": INK, "edgecolor": INK, "linewidth": 0.6},
+}
 
 
 def group_name(summary: Summary, group: str) -> str:
     """Such as "Cases (patient)"."""
-    label = dict(zip(GROUP_LOOKS, summary.get("labels") or [], strict=False)).get(group)
     if group == "all":
         return "Everyone"
-    is_telling = label is not None and str(label).lower() not in (group, group[:-1])
-    return group.capitalize() + f" ({shorten(str(label), 120)})" * is_telling
+    label = summary.labels[GROUPS.index(group)]
+    if label.lower() in (group, group.removesuffix("s")):
+        return group.capitalize()
+    return f"{group.capitalize()} ({wrap(label, 120, most=1)})"
 
 
-def group_key(sheet: Sheet, summary: Summary, looks: dict[str, Look] = GROUP_LOOKS, *, bars: bool) -> float:
-    shown = {group: look._replace(marker="", dashes="") if bars else look for group, look in looks.items()}
-    return sheet.key(MARGIN, [(group_name(summary, group), look) for group, look in shown.items()])
+def _groups_in(by_group: Mapping[str, list[float]]) -> list[str]:
+    return [group for group in GROUPS if by_group.get(group)] or ["all"]
 
 
-def _looks(by_group: Summary) -> dict[str, Look]:
-    return {group: look for group, look in GROUP_LOOKS.items() if len(by_group.get(group, []))} or {
-        "all": HEADLINE
-    }
+def _add_bar_legend(figure: Figure, summary: Summary, groups: list[str]) -> None:
+    add_legend(figure, [Patch(label=group_name(summary, group), **BARS[group]) for group in groups])
 
 
-def compliance(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    by_day = summary.get("audit", {}).get("by_day", {})
-    looks = _looks(by_day)
-    if not (days := max(len(by_day.get(group, [])) for group in looks)):
+@styled
+def compliance(summary: Summary) -> Figure | None:
+    by_day = summary.audit.by_day
+    groups = _groups_in(by_day)
+    if not (days := max(len(by_day.get(group, [])) for group in groups)):
         return None
-    sheet = Sheet()
-    top = group_key(sheet, summary, looks, bars=False) + 10
-    x, y = Scale(0.5, days + 0.5, 38, RIGHT - 3), Scale(0, 1, top + 115, top)
-    sheet.y_axis(y, x.start, x.end, y.ticks(percent=True), "Beeps answered")
-    for group, look in looks.items():
-        across, shares = x(np.arange(len(by_day[group])) + 1), y(by_day[group])
-        sheet.curve(across, shares, look)
-        if days <= MOST_MARKED_DAYS:
-            sheet.markers(across, shares, look, 4 if days <= 14 else 3)
-    ticks = {day: f"{day:.0f}" for day in [1.0, *x.ticks(10)] if abs(day - round(day)) < 1e-6}
-    return sheet.finish(sheet.x_axis(x, y.start, ticks, "Day of the diary"))
+    axes = (figure := column(150)).subplots()
+    size = 4 if days <= 14 else 3 if days <= 31 else 0
+    for group in groups:
+        look = LINES[group] | {"markersize": size, "label": group_name(summary, group)}
+        axes.plot(np.arange(len(by_day[group])) + 1, by_day[group], clip_on=False, **look)
+    axes.set(xlim=(0.5, days + 0.5), ylim=(0, 1), xlabel="Day of the diary", ylabel="Beeps answered")
+    axes.xaxis.set_major_locator(round_ticks(10, integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    add_legend(figure)
+    return figure
 
 
-def items(record: Evaluation) -> Figure | None:
+@styled
+def items(summary: Summary) -> Figure | None:
     """A small histogram for each item, all on one vertical scale."""
-    summary = record.as_data()
-    if not (rated := [item for item in summary.get("audit", {}).get("items", []) if "shares" in item]):
+    if not (rated := [item for item in summary.audit.items if item.shares]):
         return None
-    sheet, looks = Sheet(), _looks(rated[0]["shares"])
-    bottom = group_key(sheet, summary, looks, bars=True)
+    shares = [item.shares or {} for item in rated]
+    groups = _groups_in(shares[0])
+    tallest = max(max(each.get(group) or [0]) for each in shares for group in groups)
+    reach = ceil(10 * tallest - 1e-9) / 10
     columns = min(len(rated), 2 if len(rated) == 4 else 3 if len(rated) <= 12 else 4)
-    left, gap, height = LEFT + 21, 8, {1: 90, 2: 56, 3: 34, 4: 30}[columns]
-    width = (RIGHT - left - gap * (columns - 1)) / columns
-    tallest = max(share for item in rated for group in looks for share in item["shares"][group])
-    reach = np.ceil(10 * tallest - 1e-9) / 10
-    bars: dict[str, list[Corners]] = {group: [] for group in looks}
-    for first in range(0, len(rated), columns):
-        row = rated[first : first + columns]
-        titles = [wrap(item["item"], width, SMALL, bold=True, most=2) for item in row]
-        top = bottom + 7 + LEADING * max(map(len, titles))
-        y = Scale(0, reach, top + height, top + 1)
-        starts = [left + column * (width + gap) for column in range(len(row))]
-        sheet.grid([(start, y.end, start + width, y.end) for start in starts])
-        sheet.rules([(start, y.start, start + width, y.start) for start in starts])
-        for share in (0, reach):
-            sheet.text(left - 3, y(share), f"{share:.0%}", "right", MUTED, SMALL)
-        for item, title, start in zip(row, titles, starts, strict=True):
-            sheet.paragraph(start, top - 1 - LEADING * len(title), title, size=SMALL, bold=True)
-            step = width / (len(item["edges"]) - 1)
-            bar = 0.8 * step / len(looks)
-            for index, group in enumerate(looks):
-                for place, share in enumerate(item["shares"][group]):
-                    if share:
-                        x = start + (place + 0.1) * step + index * bar
-                        bars[group].append((x + 0.3, y.start, x + bar - 0.3, y(share)))
-            _scale_ends(sheet, item, start, start + width, y.start + 6)
-        bottom = y.start + 9
-    for group, look in looks.items():
-        sheet.bars(bars[group], look)
-    return sheet.finish(
-        sheet.note(bottom + 5, "Share of each group's answers. An end bar includes any answers beyond it.")
-    )
+    titles = [wrap(item.item, (INNER_WIDTH - 22) / columns - 12, SMALL, bold=True, most=2) for item in rated]
+    title_heights = [
+        max(map(height_of, titles[first : first + columns])) for first in range(0, len(rated), columns)
+    ]
+    row_height = {1: 112, 2: 78, 3: 54, 4: 50}[columns]
+    figure = column(sum(title_heights) + row_height * len(title_heights))
+    grid = figure.add_gridspec(len(title_heights), columns)
+    for index, (item, title) in enumerate(zip(rated, titles, strict=True)):
+        axes = figure.add_subplot(grid[index], ylim=(0, reach))
+        _histogram(axes, item, groups)
+        axes.set_title(title, loc="left", weight="bold", y=1, pad=3)
+        axes.set_yticks([0, reach], ["0%", f"{reach:.0%}"])
+        axes.tick_params(length=0, labelleft=index % columns == 0)
+    _add_bar_legend(figure, summary, groups)
+    add_note(figure, "Share of each group's answers. An end bar includes any answers beyond it.")
+    return figure
 
 
-def _scale_ends(sheet: Sheet, item: Summary, left: float, right: float, y: float) -> None:
-    x = Scale(item["edges"][0], item["edges"][-1], left, right)
-    is_binned = item["edges"][0] == item["low"]
-    ends: dict[float, Align] = {item["low"]: "left", item["high"]: "right"}
-    for value, align in ends.items():
-        sheet.text(x(value), y, number(value, ".4g"), align if is_binned else "center", MUTED, SMALL)
+def _histogram(axes: Axes, item: ItemAudit, groups: list[str]) -> None:
+    assert item.edges and item.shares and item.low is not None and item.high is not None
+    edges, slot = np.array(item.edges), 0.8 / len(groups)
+    for index, group in enumerate(groups):
+        if shares := item.shares.get(group):
+            # One outline with gaps draws many times faster than a rectangle for each bar.
+            sides = edges[:-1, None] + np.outer(np.diff(edges), 0.1 + slot * (index + np.array([0.08, 0.92])))
+            heights = [height for share in shares for height in (share or np.nan, np.nan)]
+            axes.stairs(heights[:-1], sides.ravel(), fill=True, **BARS[group])
+    axes.set_xlim(edges[0], edges[-1])
+    ends = sorted({item.low, item.high})
+    axes.set_xticks(ends, [number(end, ".4g") for end in ends])
+    if item.low == edges[0]:
+        for label, side in zip(axes.get_xticklabels(), ("left", "right"), strict=False):
+            label.set(horizontalalignment=side)
 
 
-def leading_features(record: Evaluation) -> Figure | None:
+@styled
+def leading_features(summary: Evaluation) -> Figure | None:
     """Each feature on a scale of its own, as their units differ."""
-    summary = record.as_data()
-    if not (leading := (summary.get("rankings") or {}).get("leading")):
+    if not isinstance(summary, StudySummary) or not summary.rankings or not summary.rankings.leading:
         return None
-    sheet = Sheet()
-    y = group_key(sheet, summary, bars=True) + 7
-    left = LEFT + 102
-    for feature in leading:
-        sheet.grid([(LEFT, y, RIGHT, y)])
-        name, colon, measure = feature_label(feature["feature"], summary["items"]).rpartition(": ")
-        below = sheet.paragraph(LEFT, y + 4, wrap(name or measure, 94, bold=True, most=2), bold=True)
-        below = sheet.paragraph(LEFT, below, wrap(measure, 94, SMALL) if colon else [], size=SMALL)
-        if feature.get("auc") is not None:
-            below = sheet.paragraph(LEFT, below, [f"AUC {number(feature['auc'])}"], colour=MUTED, size=SMALL)
-        known = {
-            g: _drawable(feature[g]) for g in GROUP_LOOKS if feature.get(g) and feature[g][2] is not None
-        }
-        if known:
-            x = Scale.around([value for values in known.values() for value in values], left, RIGHT - 9)
-            for index, (group, values) in enumerate(known.items()):
-                _percentiles(sheet, x(values), y + 8.5 + 9 * index, GROUP_LOOKS[group])
-            below = max(below, sheet.x_axis(x, y + 24, x.ticks()))
-        y = below + 3
-    note = "Symbol: median. Box: quartiles. Line: 10th to 90th percentile. Small groups lack the outer ones."
-    return sheet.finish(sheet.note(y + 1, note))
-
-
-def _drawable(percentiles: list[float | None]) -> list[float]:
-    """One that is withheld falls on its inner neighbour."""
-    shown = [value for value in percentiles if value is not None]
-    return list(np.pad(shown, (len(percentiles) - len(shown)) // 2, mode="edge"))
-
-
-def _percentiles(sheet: Sheet, places: list[float], y: float, look: Look) -> None:
-    least, lower, median, upper, most = places
-    sheet.rules([(least, y, most, y)], look.colour, 0.8)
-    sheet.bars([(lower, y - 2.8, upper, y + 2.8)], look)
-    sheet.markers(median, y, look._replace(hollow=not look.hollow), 3.8)
+    leading = summary.rankings.leading
+    figure = column(48 * len(leading))
+    for axes, feature in zip(figure.subplots(len(leading), squeeze=False).flat, leading, strict=True):
+        name, _, measure = feature_label(feature.feature, summary.items).rpartition(": ")
+        lines: list[tuple[str, Look]] = [
+            (wrap(name or measure, 94, bold=True, most=2), {"weight": "bold"}),
+            (wrap(measure if name else "", 94, SMALL, most=2), {"size": SMALL}),
+            (f"{summary.metrics[0].label} {number(feature.auc)}", ASIDE),
+        ]
+        # The vertical axis counts points downwards.
+        top = 0.0
+        for words, look in lines:
+            write_beside(axes, words, top + height_of(words) / 2, -102, annotation_clip=False, **look)
+            top += height_of(words)
+        for y, group in zip((7, 18), GROUPS, strict=True):
+            # A withheld percentile is NaN, which Matplotlib leaves out.
+            least, lower, median, upper, most = getattr(feature, group) or [np.nan] * 5
+            colour, marker = LINES[group]["color"], LINES[group]["marker"]
+            axes.plot([least, most], [y, y], color=colour, linewidth=0.8, zorder=1)
+            axes.barh(y, upper - lower, 6.5, lower, zorder=2, **BARS[group])
+            axes.plot(
+                median,
+                y,
+                marker,
+                color=colour,
+                mfc="white" if group == "cases" else colour,
+                ms=3.8,
+                label=group,
+            )
+        axes.use_sticky_edges = False
+        axes.set(ylim=(26, 0), yticks=[])
+        axes.xaxis.set_major_locator(round_ticks(5))
+    _add_bar_legend(figure, summary, list(GROUPS))
+    add_note(
+        figure,
+        "Symbol: median. Box: quartiles. Line: 10th to 90th percentile. Small groups lack the outer ones.",
+    )
+    return figure

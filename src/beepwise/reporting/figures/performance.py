@@ -1,197 +1,188 @@
 """How well the pipelines classify: spread over repeats, ROC curves, and the headline's probabilities."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from beepwise.reporting.figures.groups import group_key
-from beepwise.reporting.figures.sheet import Scale, Sheet, tint
+from beepwise.reporting.figures.groups import BARS, group_name
 from beepwise.reporting.figures.style import (
+    ASIDE,
     GREEN,
-    GROUP_LOOKS,
     HEADLINE,
     INK,
-    LEFT,
-    MARGIN,
-    MUTED,
-    PIPELINE_LOOKS,
+    PURPLE,
     REFERENCE,
-    RIGHT,
-    SMALL,
     Look,
-    number,
-    widest,
+    add_legend,
+    add_note,
+    column,
+    set_round_ylim,
+    styled,
+    tint,
 )
-from beepwise.reporting.words import Summary, pipeline_label
-from beepwise.results.summary import Evaluation
+from beepwise.reporting.figures.text import SIZE, number, widest
+from beepwise.reporting.words import pipeline_label
+from beepwise.results.parts import Performance
+from beepwise.results.summary import Evaluation, StudySummary
 from beepwise.words import counted
 
-METRICS = {
-    "auc": "AUC",
-    "sensitivity": "Sensitivity",
-    "specificity": "Specificity",
-    "accuracy": "Accuracy",
-    "kappa": "Kappa",
-}
-PLOT_LEFT, PLOT_RIGHT = 36.0, RIGHT - 5
+PIPELINE_LOOKS: list[Look] = [
+    HEADLINE,
+    {"color": GREEN, "marker": "s", "linestyle": "--"},
+    {"color": PURPLE, "marker": "^", "linestyle": "-."},
+]
+PROBABILITY = "Predicted probability of being a case"
 
 
-def box_plots(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    if summary.get("kind") == "validation":
+@styled
+def box_plots(summary: Evaluation) -> Figure | None:
+    """All metrics on one scale. A validation has no repeats, and so no spread."""
+    if not isinstance(summary, StudySummary) or not (leaders := _leaders(summary)):
         return None
-    """All five measures on one scale."""
-    shown = [(name, look, summary["details"][name]["by_repeat"]) for name, look in _leaders(summary)]
-    repeats = sorted({len(scores["auc"]) for _, _, scores in shown})
-    if not repeats:
-        return None
-    sheet = Sheet()
-    top = (
-        sheet.key(MARGIN, [(_name(summary, name), look._replace(dashes="")) for name, look, _ in shown]) + 10
-    )
-    values = [value for _, _, scores in shown for metric in METRICS for value in scores[metric]]
-    y = Scale.around(values, top + 150, top, 8)
-    left = LEFT + 20
-    sheet.y_axis(y, left, RIGHT, y.ticks(8))
-    step = (RIGHT - left) / len(METRICS)
-    for column, (metric, title) in enumerate(METRICS.items()):
-        centre = left + (column + 0.5) * step
-        sheet.text(centre, y.start + 10, title, "center")
-        for index, (_, look, scores) in enumerate(shown):
-            if known := [value for value in scores[metric] if value is not None]:
-                _box(sheet, centre + 11.5 * (index - (len(shown) - 1) / 2), y, known, look)
-    over = counted(repeats[0], "repeat") if len(repeats) == 1 else f"{repeats[0]} to {repeats[-1]} repeats"
-    note = (
-        f"Median (symbol), quartiles and range over {over}."
-        if repeats[-1] > 1
-        else "One value each, so no spread."
-    )
-    return sheet.finish(sheet.note(y.start + 19, note))
-
-
-def _box(sheet: Sheet, x: float, y: Scale, values: list[float], look: Look) -> None:
-    if len(values) == 1:
-        sheet.markers(x, y(values), look, 4.5)
-        return
-    least, lower, median, upper, most = y(np.percentile(values, [0, 25, 50, 75, 100]))
-    caps = [(x - 2, end, x + 2, end) for end in (least, most)]
-    sheet.rules([(x, least, x, most), *caps], look.colour, 0.7)
-    sheet.boxes([(x - 4.5, lower, x + 4.5, upper)], tint(look.colour), look.colour)
-    sheet.rules([(x - 4.5, median, x + 4.5, median)], look.colour, 0.9)
-    sheet.markers(x, median, look, 2.6)
-
-
-def roc(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    if not (shown := _leaders(summary)):
-        return None
-    sheet = Sheet()
-    x, y, bottom = _unit_square(sheet, "1 \N{MINUS SIGN} specificity", "Sensitivity")
-    for name, look in reversed(shown):
-        sensitivity = np.array(summary["details"][name]["roc"], dtype=float)
-        false_alarms = np.linspace(0, 1, len(sensitivity))
-        sheet.curve(x([0, *false_alarms]), y([0, *sensitivity]), look, 1.6 if look == HEADLINE else 1.2)
-    sheet.text(x(0.55), y(0.5), "chance", colour=MUTED, size=SMALL)
-    auc = {row["pipeline"]: row["auc"] for row in [*summary["featured"], summary["headline"]]}
-    entries = [(f"{_name(summary, n)}, AUC {number(auc[n])}", look._replace(marker="")) for n, look in shown]
-    left = PLOT_RIGHT - 22 - widest(label for label, _ in entries)
-    # Inside the plot only where the key stays below the diagonal, and every curve above it.
-    fits_inside = left > x(0.25) and all(auc[name] > 0.6 for name, _ in shown)
-    top = y.start - 4 - 10.5 * len(entries) if fits_inside else bottom + 4
-    for entry in entries:
-        top = sheet.key(top, [entry], left if fits_inside else LEFT) + 1.5
-    return sheet.finish(max(top, bottom))
-
-
-def calibration(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    if not (found := summary.get("calibration")) or not found["curve"]:
-        return None
-    sheet = Sheet()
-    x, y, bottom = _unit_square(sheet, "Predicted probability of being a case", "Observed share of cases")
-    across, observed, low, high = (
-        scale([point[key] for point in found["curve"]])
-        for scale, key in [(x, "predicted"), (y, "observed"), (y, "observed_low"), (y, "observed_high")]
-    )
-    sheet.rules(list(zip(across, low, across, high, strict=True)), tint(INK, 0.45), 0.9)
-    sheet.curve(across, observed, HEADLINE, 1)
-    sheet.markers(across, observed, HEADLINE)
-    entries = [("Observed, with 95% interval", HEADLINE), ("Perfect calibration", REFERENCE)]
-    bottom = sheet.key(bottom + 3, entries, LEFT + 14)
-    names = {"slope": "Slope", "intercept": "Intercept", "brier": "Brier score"}
-    facts = [f"{name} {number(found[key])}" for key, name in names.items() if found.get(key) is not None]
-    sheet.text(LEFT + 14, bottom + 7, "  ·  ".join(facts), colour=MUTED, size=SMALL)
-    return sheet.finish(bottom + 11)
-
-
-def risk_distributions(record: Evaluation) -> Figure | None:
-    """Cases above the line and controls below it."""
-    summary = record.as_data()
-    if not (risk := summary.get("risk")):
-        return None
-    sheet = Sheet()
-    top = group_key(sheet, summary, bars=True) + 10
-    reach = Scale.around([0, *risk["cases"], *risk["controls"]], 0, 1, 4).high
-    x, y = Scale(0, 1, PLOT_LEFT, PLOT_RIGHT), Scale(-reach, reach, top + 130, top)
-    shares = Scale(0, reach, 0, 1).ticks(4, percent=True)
-    ticks = {sign * share: label for share, label in shares.items() for sign in (1, -1)}
-    sheet.y_axis(y, x.start, x.end, ticks, "Share of the group")
-    edges = x(risk["edges"])
-    for sign, (group, look) in zip((1, -1), GROUP_LOOKS.items(), strict=True):
-        bins = zip(edges, edges[1:], risk[group], strict=False)
-        sheet.bars(
-            [(a + 1, y(0) - sign * 0.5, b - 1, y(sign * h) - sign * 0.5) for a, b, h in bins if h], look
+    axes = (figure := column(175)).subplots()
+    handles, repeats = [], set()
+    for index, (row, name, look) in enumerate(leaders):
+        by_repeat, colour = summary.details[row.pipeline].by_repeat, look["color"]
+        scores = [np.array(by_repeat[metric.name]) for metric in summary.metrics]
+        scores = [each[~np.isnan(each)] for each in scores]
+        repeats.add(len(scores[0]))
+        places = np.arange(len(scores)) + 0.26 * (index - (len(leaders) - 1) / 2)
+        line = {"color": colour, "linewidth": 0.7}
+        boxes = axes.boxplot(
+            scores,
+            positions=places,
+            widths=0.2,
+            whis=(0, 100),
+            patch_artist=True,
+            manage_ticks=False,
+            showfliers=False,
+            boxprops={"facecolor": tint(colour), "edgecolor": colour, "linewidth": 0.6},
+            whiskerprops=line,
+            capprops=line,
+            medianprops=line,
         )
-    return sheet.finish(sheet.x_axis(x, y.start + 4, x.ticks(), "Predicted probability of being a case"))
+        medians = [np.mean(median.get_ydata()) for median in boxes["medians"]]
+        axes.plot(places, medians, look["marker"], color=colour, markersize=2.6, zorder=3, clip_on=False, label=row.pipeline)
+        handles.append(Line2D([], [], label=name, **look | {"linestyle": ""}))
+    axes.set_xticks(range(len(summary.metrics)), [metric.label for metric in summary.metrics])
+    axes.set_xlim(-0.5, len(summary.metrics) - 0.5)
+    axes.tick_params("x", length=0, pad=5, labelcolor=INK, labelsize=SIZE)
+    set_round_ylim(axes, axes.dataLim.intervaly, 8)
+    add_legend(figure, handles)
+    fewest, most = min(repeats), max(repeats)
+    over = counted(most, "repeat") if fewest == most else f"{fewest} to {most} repeats"
+    add_note(
+        figure,
+        f"Median (symbol), quartiles and range over {over}." if most > 1 else "One value each, so no spread.",
+    )
+    return figure
 
 
-def decision_curve(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    if not (found := summary.get("at_prevalence")) or not found.get("net_benefit"):
+@styled
+def roc(summary: Evaluation) -> Figure | None:
+    if not (leaders := _leaders(summary)):
         return None
-    sheet, prevalence = Sheet(), found["prevalence"]
-    threshold, benefit, low, high, everyone = (
-        np.array([point[key] for point in found["net_benefit"]], dtype=float)
-        for key in ("threshold", "net_benefit", "net_benefit_low", "net_benefit_high", "flag_everyone")
+    figure, axes = _unit_square("1 \N{MINUS SIGN} specificity", "Sensitivity")
+    axes.text(0.55, 0.49, "chance", **ASIDE)
+    for row, name, look in leaders:
+        sensitivity = summary.details[row.pipeline].roc
+        label = f"{name}, {summary.metrics[0].label} {number(row.main.value)}"
+        look = (
+            look
+            | {"marker": "", "label": label}
+            | ({"linewidth": 1.6, "zorder": 3} if look is HEADLINE else {})
+        )
+        axes.plot([0, *np.linspace(0, 1, len(sensitivity))], [0, *sensitivity], clip_on=False, **look)
+    # Inside the plot only where the legend stays below the diagonal, and every curve above it.
+    labels = [str(line.get_label()) for line in axes.lines[1:]]
+    is_plain = all(label.isprintable() and not label.startswith("_") for label in labels)
+    if is_plain and widest(labels) < 135 and all(row.main.value > 0.6 for row, _, _ in leaders):
+        axes.legend(loc="lower right")
+    else:
+        add_legend(figure, axes.lines[1:])
+    return figure
+
+
+@styled
+def calibration(summary: Evaluation) -> Figure | None:
+    if not (found := summary.calibration) or not found.curve:
+        return None
+    figure, axes = _unit_square(PROBABILITY, "Observed share of cases", diagonal="Perfect calibration")
+    predicted, observed, low, high = np.transpose(
+        [(each.predicted, each.observed.value, each.observed.low, each.observed.high) for each in found.curve]
     )
-    flag_everyone, flag_no_one = Look(GREEN, "", "--"), REFERENCE
-    entries = [("Headline", Look(INK, "")), ("Flag everyone", flag_everyone), ("Flag no one", flag_no_one)]
-    top = sheet.key(MARGIN, entries, LEFT + 14) + 8
+    axes.vlines(predicted, low, high, tint(INK, 0.45), linewidth=0.9)
+    axes.plot(
+        predicted, observed, linewidth=1, clip_on=False, label="Observed, with 95% interval", **HEADLINE
+    )
+    add_legend(figure, axes.lines[::-1])
+    facts = {"Slope": found.slope, "Intercept": found.intercept, "Brier score": found.brier}
+    add_note(
+        figure, "  ·  ".join(f"{name} {number(fact.value)}" for name, fact in facts.items() if fact.is_known)
+    )
+    return figure
+
+
+@styled
+def risk_distributions(summary: Evaluation) -> Figure | None:
+    """Cases above the line and controls below it."""
+    if not (risk := summary.risk):
+        return None
+    axes = (figure := column(168)).subplots()
+    widths = np.diff(risk.edges)
+    for group, heights in {"cases": np.array(risk.cases), "controls": -np.array(risk.controls)}.items():
+        look = BARS[group] | {"label": group_name(summary, group)}
+        axes.bar(risk.edges[:-1] + widths / 2, np.where(heights, heights, np.nan), 0.9 * widths, **look)
+    axes.set(xlim=(0, 1), xlabel=PROBABILITY, ylabel="Share of the group")
+    tallest = max(*risk.cases, *risk.controls)
+    set_round_ylim(axes, [-tallest, tallest], 8)
+    axes.yaxis.set_major_formatter(lambda share, _: f"{abs(share):.0%}")
+    add_legend(figure)
+    return figure
+
+
+@styled
+def decision_curve(summary: Evaluation) -> Figure | None:
+    if not (found := summary.at_prevalence) or not found.net_benefit:
+        return None
+    axes = (figure := column(175)).subplots()
+    thresholds = [point.threshold for point in found.net_benefit]
+    gains = [point.net_benefit for point in found.net_benefit]
+    benefit, low, high = 100 * np.transpose([(gain.value, gain.low, gain.high) for gain in gains])
+    everyone = [100 * point.flag_everyone for point in found.net_benefit]
+    axes.fill_between(thresholds, low, high, color=tint(INK, 0.13), linewidth=0, zorder=0)
+    axes.plot(thresholds, benefit, color=INK, linewidth=1.6, zorder=3, label="Headline")
+    axes.plot(thresholds, everyone, "--", color=GREEN, label="Flag everyone")
+    axes.axhline(0, label="Flag no one", **REFERENCE)
     # No rule can gain more than the prevalence, while losses have no bound.
-    x = Scale(0, threshold.max(), PLOT_LEFT, PLOT_RIGHT)
-    floor = max(np.nanmin([-0.2 * prevalence, *benefit]), -prevalence) - 0.05 * prevalence
-    y = Scale(100 * floor, 105 * prevalence, top + 140, top)
-    sheet.y_axis(y, x.start, x.end, y.ticks(7), "Net benefit per 100 people")
-    band = np.column_stack([x([*threshold, *threshold[::-1]]), y(100 * np.concatenate([low, high[::-1]]))])
-    with sheet.clipped((x.start, y.end, x.end, y.start)):
-        sheet.shapes([band[np.isfinite(band).all(axis=1)]], tint(INK, 0.13), layer=0.5)
-        sheet.curve([x.start, x.end], y([0, 0]), flag_no_one)
-        sheet.curve(x(threshold), y(100 * everyone), flag_everyone)
-        sheet.curve(x(threshold), y(100 * benefit), HEADLINE, 1.6)
-    bottom = sheet.x_axis(x, y.start, x.ticks(percent=True), "Risk at which a person is flagged")
-    return sheet.finish(
-        sheet.note(bottom + 3, f"At a prevalence of {100 * prevalence:g}%. Band: 95% interval.")
-    )
+    best = 100 * found.prevalence
+    floor = max(np.nanmin([-0.2 * best, *benefit]), -best)
+    axes.set(xlim=(0, max(thresholds)), ylim=(floor - 0.05 * best, 1.05 * best))
+    axes.set(xlabel="Risk at which a person is flagged", ylabel="Net benefit per 100 people")
+    axes.locator_params(nbins=7, steps=[1, 2, 5, 10])
+    axes.xaxis.set_major_formatter(lambda risk, _: f"{100 * risk:g}%")
+    add_legend(figure)
+    add_note(figure, f"At a prevalence of {best:g}%. Band: 95% interval.")
+    return figure
 
 
-def _unit_square(sheet: Sheet, x_title: str, y_title: str) -> tuple[Scale, Scale, float]:
-    """Axes from 0 to 1 with their diagonal, and their bottom edge."""
-    top = MARGIN + 4
-    x, y = Scale(0, 1, PLOT_LEFT, PLOT_RIGHT), Scale(0, 1, top + PLOT_RIGHT - PLOT_LEFT, top)
-    sheet.y_axis(y, x.start, x.end, y.ticks(), y_title)
-    sheet.curve(x([0, 1]), y([0, 1]), REFERENCE, 0.8)
-    return x, y, sheet.x_axis(x, y.start + 4, x.ticks(), x_title)
+def _unit_square(xlabel: str, ylabel: str, diagonal: str = "") -> tuple[Figure, Axes]:
+    axes = (figure := column(246)).subplots()
+    axes.plot([0, 1], [0, 1], label=diagonal, **REFERENCE)
+    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=xlabel, ylabel=ylabel)
+    axes.spines["bottom"].set_position(("outward", 4))
+    return figure, axes
 
 
-def _leaders(summary: Summary) -> list[tuple[str, Look]]:
-    """The headline and the best two others."""
-    if not (details := summary.get("details")):
-        return []
-    headline = summary["headline"]["pipeline"]
-    others = [row["pipeline"] for row in summary["featured"] if row["pipeline"] != headline]
-    ranked = [headline, *(name for name in others if name in details)]
-    return [(name, look) for name, look in zip(ranked, PIPELINE_LOOKS, strict=False) if name in details]
-
-
-def _name(summary: Summary, pipeline: str) -> str:
-    label = pipeline_label(pipeline)
-    return f"{label} (headline)" if pipeline == summary["headline"]["pipeline"] else label
+def _leaders(summary: Evaluation) -> list[tuple[Performance, str, Look]]:
+    """The headline and the best two others, each with its name and look."""
+    headline = summary.headline
+    named = [(headline, f"{pipeline_label(headline.pipeline)} (headline)")]
+    named += [
+        (row, pipeline_label(row.pipeline))
+        for row in summary.featured
+        if row.pipeline != headline.pipeline and row.pipeline in summary.details
+    ]
+    ranked = zip(named, PIPELINE_LOOKS, strict=False)
+    return [(row, name, look) for (row, name), look in ranked if row.pipeline in summary.details]

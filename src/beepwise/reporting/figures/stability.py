@@ -1,84 +1,95 @@
 """How often each feature was selected, as a table of items by measures."""
 
-from collections import Counter
-from itertools import groupby
+from collections import defaultdict
+from heapq import nlargest
 
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.transforms import offset_copy
 
-from beepwise.reporting.figures.sheet import Sheet, tint
 from beepwise.reporting.figures.style import (
     GRID,
     INK,
-    LEADING,
-    LEFT,
-    MARGIN,
-    MUTED,
-    RIGHT,
-    SMALL,
-    shorten,
-    widest,
-    wrap,
+    INNER_WIDTH,
+    RULE,
+    add_legend,
+    add_note,
+    column,
+    styled,
+    tint,
 )
+from beepwise.reporting.figures.text import SIZE, SMALL, height_of, widest, wrap
 from beepwise.reporting.words import SERIES, STATISTICS, feature_label, pipeline_label
-from beepwise.results.summary import Evaluation
+from beepwise.results.summary import Evaluation, StudySummary
 from beepwise.words import counted
 
 SELECTORS = {"relieff", "rfe", "lvq"}
 MOST_MEASURES = 20
-ROW = 11.0
+ROW_HEIGHT, WIDEST_COLUMN = 11, 30
+CELL, GAP = 0.88, 0.3
+"""The width of a cell, and of the gap between two series, in columns."""
 RATING, COVARIATE = "rating", ("", "covariate")
 Measure = tuple[str, str]
 
 
-def selection_stability(record: Evaluation) -> Figure | None:
-    summary = record.as_data()
-    selecting = (
-        name
-        for name in (
-            row["pipeline"] for row in [summary.get("headline"), *summary.get("featured", [])] if row
-        )
-        if SELECTORS & set(summary.get("recipes", {}).get(name, "").split("/"))
-        and summary.get("details", {}).get(name, {}).get("selected")
-    )
-    if (name := next(selecting, None)) is None:
+@styled
+def selection_stability(summary: Evaluation) -> Figure | None:
+    if not isinstance(summary, StudySummary):
         return None
-    details = summary["details"][name]
-    counts = {_cell(f, summary["items"]): count for f, count in details["selected"].items()}
-    totals: Counter[Measure] = Counter()
-    for (_, measure), count in counts.items():
-        totals[measure] += count
-    measures = sorted((measure for measure, _ in totals.most_common(MOST_MEASURES)), key=_place)
-    covariates = sorted({row for row, measure in counts if measure == COVARIATE and measure in measures})
-    rows = [*summary["items"], *sorted({row for row, m in counts if m != COVARIATE} - {*summary["items"]})]
+    for name in (row.pipeline for row in [summary.headline, *summary.featured]):
+        details = summary.details.get(name)
+        if (
+            SELECTORS & set(summary.recipes.get(name, "").split("/"))
+            and details
+            and details.selected
+            and details.fits
+        ):
+            shares = {
+                _cell(feature, summary.items): count / details.fits
+                for feature, count in details.selected.items()
+            }
+            return _table(shares, summary.items, f"{pipeline_label(name)}, {counted(details.fits, 'fit')}.")
+    return None
 
-    sheet = Sheet()
-    labels = [shorten(row, 62) for row in [*rows, *covariates]]
-    left = LEFT + widest(labels) + 5
-    columns, width, top = _draw_heads(sheet, measures, left)
-    empty, filled = [], []
-    for index, (row, label) in enumerate(zip([*rows, *covariates], labels, strict=True)):
-        y = top + index * ROW
-        sheet.text(left - 5, y + ROW / 2, label, "right")
-        for x, measure in zip(columns, measures, strict=True):
-            if (measure == COVARIATE) == (index >= len(rows)):
-                start, share = x - width / 2, counts.get((row, measure), 0) / details["fits"]
-                empty.append((start, y + 1.5, start + width, y + ROW - 1.5))
-                filled += [(start, y + 1.5, start + share * width, y + ROW - 1.5)] if share else []
-    y = top + len(labels) * ROW + 11
-    for x, share, words in [
-        (LEFT, 0, "never selected"),
-        (LEFT + 72, 0.5, "in half the fits"),
-        (LEFT + 146, 1, "in every fit"),
-    ]:
-        empty.append((x, y - 4, x + 12, y + 4))
-        filled.append((x, y - 4, x + 12 * share, y + 4))
-        sheet.text(x + 15, y, words, size=SMALL)
-    sheet.boxes(empty, GRID)
-    sheet.boxes(filled, tint(INK, 0.78))
-    note = f"{pipeline_label(name)}, {counted(details['fits'], 'fit')}."
+
+def _table(shares: dict[tuple[str, Measure], float], items: list[str], note: str) -> Figure:
+    totals: dict[Measure, float] = defaultdict(float)
+    for (_, measure), share in shares.items():
+        totals[measure] += share
+    measures = sorted(nlargest(MOST_MEASURES, totals, key=lambda measure: totals[measure]), key=_place)
     if len(totals) > len(measures):
         note += f" The {len(measures)} most selected of {len(totals)} measures."
-    return sheet.finish(sheet.note(y + 8, note))
+    covariates = sorted({row for row, measure in shares if measure == COVARIATE and measure in measures})
+    rated = [*items, *sorted({row for row, measure in shares if measure != COVARIATE} - {*items})]
+    rows = [*rated, *covariates]
+
+    axes = (figure := column(100)).subplots()
+    labels = [wrap(row, 62, most=1) for row in rows]
+    starts, head_height = _draw_heads(axes, measures, INNER_WIDTH - widest(labels) - 5)
+    y, left, filled = np.transpose(
+        [
+            (index, start, shares.get((row, measure), 0))
+            for index, row in enumerate(rows)
+            for start, measure in zip(starts, measures, strict=True)
+            if (measure == COVARIATE) == (index >= len(rated))
+        ]
+    )
+    dark = tint(INK, 0.78)
+    axes.hlines(y, left, left + CELL, GRID, linewidth=ROW_HEIGHT - 3)
+    axes.hlines(y, left, left + CELL * filled, dark, linewidth=ROW_HEIGHT - 3, label="selected")
+    axes.set_yticks(range(len(rows)), labels)
+    axes.tick_params("y", labelcolor=INK, labelsize=SIZE, grid_linewidth=0)
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.spines["bottom"].set_visible(False)
+    figure.set_figheight((head_height + ROW_HEIGHT * len(rows) + 12) / 72)
+    add_legend(
+        figure,
+        [Patch(color=dark, label="Share of fits that selected it"), Patch(color=GRID, label="The rest")],
+    )
+    add_note(figure, note)
+    return figure
 
 
 def _cell(feature: str, items: list[str]) -> tuple[str, Measure]:
@@ -97,26 +108,30 @@ def _place(measure: Measure) -> tuple[int, int, str]:
     return series.index(measure[0]), statistics.index(measure[1]) if known else len(statistics), measure[1]
 
 
-def _draw_heads(sheet: Sheet, measures: list[Measure], left: float) -> tuple[list[float], float, float]:
-    """Returns the middle of each column, the width of a cell, and the bottom edge."""
-    blocks = [
-        (series, [statistic for _, statistic in block]) for series, block in groupby(measures, lambda m: m[0])
-    ]
-    gap = 4
-    step = min((RIGHT - left - gap * (len(blocks) - 1)) / len(measures), 30)
-    titles = [wrap(series, step * len(block) + gap - 1, SMALL, most=2) for series, block in blocks]
-    line = MARGIN + LEADING * max(map(len, titles)) + 1
-    bottom = line + 5 + min(widest((statistic for _, statistic in measures), SMALL), 70)
-    columns = []
-    for (series, block), title in zip(blocks, titles, strict=True):
-        right = left + step * len(block)
-        if series:
-            sheet.paragraph((left + right) / 2, line - 1 - LEADING * len(title), title, "center", size=SMALL)
-            sheet.rules([(left + 0.75, line, right - 0.75, line)])
-        for index, statistic in enumerate(block):
-            columns.append(left + (index + 0.5) * step)
-            sheet.text(
-                columns[-1], bottom - 2, shorten(statistic, 70, SMALL), "left", MUTED, SMALL, upright=True
-            )
-        left = right + gap
-    return columns, step - 1.5, bottom
+def _draw_heads(axes: Axes, measures: list[Measure], room: float) -> tuple[list[float], float]:
+    """Each column's statistic, under its series. Returns where each column starts, and the heads' height."""
+    series = list(dict.fromkeys(name for name, _ in measures))
+    starts = [index + GAP * series.index(name) for index, (name, _) in enumerate(measures)]
+    columns = max(starts[-1] + CELL, room / WIDEST_COLUMN)
+    statistics = [wrap(statistic, 70, SMALL, most=1) for _, statistic in measures]
+    axes.set_xticks(np.add(starts, CELL / 2), statistics, rotation=90)
+    axes.tick_params("x", length=0, labeltop=True, labelbottom=False)
+    axes.set_xlim(0, columns)
+    above, titles = widest(statistics, SMALL) + 6, [""]
+    rule = offset_copy(axes.get_xaxis_transform(), axes.figure, y=above, units="points")  # type: ignore[arg-type]
+    for name in filter(None, series):
+        own = [start for start, measure in zip(starts, measures, strict=True) if measure[0] == name]
+        left, right = own[0], own[-1] + CELL
+        titles.append(wrap(name, (right - left + GAP) * room / columns - 1, SMALL, most=2))
+        axes.plot([left, right], [1, 1], color=RULE, linewidth=0.6, transform=rule, clip_on=False)
+        axes.annotate(
+            titles[-1],
+            ((left + right) / 2, 1),
+            (0, 2),
+            rule,
+            "offset points",
+            ha="center",
+            va="bottom",
+            size=SMALL,
+        )
+    return starts, above + max(map(height_of, titles))

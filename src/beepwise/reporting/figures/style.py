@@ -1,108 +1,156 @@
-"""Colours, type and the measuring of text. All lengths are in points."""
+"""The look that all figures share, and a figure one journal column wide. All lengths are in points."""
 
-from collections.abc import Iterable
-from functools import cache
-from typing import Literal, NamedTuple
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import wraps
+from io import BytesIO
+from typing import Any, ParamSpec
 
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import offset_copy
+from numpy.typing import ArrayLike
 
-WIDTH = 252.0
-MARGIN = 5.0
-LEFT, RIGHT = MARGIN, WIDTH - MARGIN
-SIZE, SMALL = 7.5, 7.0
-LEADING = 9.0
+from beepwise.reporting.figures.text import FAMILY, SIZE, SMALL, height_of, widest, wrap
 
-INK = "#1b2733"
-MUTED = "#5c6875"
-RULE = "#a9b2bb"
-GRID = "#e6e9ec"
-WASH = "#f1f4f6"
-CASE = "#D55E00"
-CONTROL = "#0072B2"
-GREEN = "#009E73"
-PURPLE = "#CC79A7"
+WIDTH, MARGIN = 252.0, 5.0
+INNER_WIDTH = WIDTH - 2 * MARGIN
 
-# Browsers fall back on Arial or Helvetica, which have the same widths as the first two.
-_INSTALLED = {font.name for font in fontManager.ttflist}
-FAMILY = next((name for name in ("Arial", "Liberation Sans") if name in _INSTALLED), "DejaVu Sans")
-_WIDEST_GLYPH = 1.2
+INK, MUTED, RULE, GRID, WASH = "#1b2733", "#5c6875", "#a9b2bb", "#e6e9ec", "#f1f4f6"
+ORANGE, BLUE, GREEN, PURPLE = "#D55E00", "#0072B2", "#009E73", "#CC79A7"
 
-Align = Literal["left", "center", "right"]
-Dashes = Literal["-", "--", "-.", ":", ""]
+Look = dict[str, Any]
+"""Matplotlib's keywords for a series. Series differ in more than colour."""
+HEADLINE: Look = {"color": INK, "marker": "o", "linestyle": "-"}
+REFERENCE: Look = {"color": MUTED, "linestyle": ":", "linewidth": 0.8}
+ASIDE: Look = {"color": MUTED, "size": SMALL}
 
-
-class Look(NamedTuple):
-    """How a series is told from the others, with and without colour."""
-
-    colour: str
-    marker: str = "o"
-    dashes: Dashes = "-"
-    hollow: bool = False
-
-
-HEADLINE = Look(INK)
-PLAIN = Look(MUTED, hollow=True)
-REFERENCE = Look(MUTED, "", ":")
-PIPELINE_LOOKS = (HEADLINE, Look(GREEN, "s", "--"), Look(PURPLE, "^", "-."))
-GROUP_LOOKS = {"cases": Look(CASE), "controls": Look(CONTROL, "s", "--", hollow=True)}
-
-
-@cache
-def font(size: float, bold: bool) -> FontProperties:
-    return FontProperties(
-        family=[FAMILY, "sans-serif"], style="normal", weight="bold" if bold else "normal", size=size
-    )
-
-
-@cache
-def _advance(character: str, bold: bool) -> float:
-    face = get_font(findfont(font(SIZE, bold)))
-    if not face.get_char_index(ord(character)):
-        return _WIDEST_GLYPH
-    face.set_size(100, 72)
-    return face.load_char(ord(character)).linearHoriAdvance / 65536 / 100
-
-
-def printable(text: str) -> str:
-    """Without line breaks and control characters, which XML cannot hold."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
-def text_width(text: str, size: float = SIZE, bold: bool = False) -> float:
-    return size * sum(_advance(character, bold) for character in text)
+SETTINGS: dict[Any, Any] = {
+    "font.family": [FAMILY, "sans-serif"],
+    "font.sans-serif": ["Arial", "Helvetica", "DejaVu Sans"],
+    "font.size": SIZE,
+    "text.parse_math": False,
+    **dict.fromkeys(["text.color", "axes.labelcolor"], INK),
+    **dict.fromkeys(["axes.edgecolor", "xtick.color"], RULE),
+    **dict.fromkeys(["xtick.labelcolor", "ytick.labelcolor"], MUTED),
+    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "axes.titlesize"], SMALL),
+    **dict.fromkeys(["axes.linewidth", "xtick.major.width", "grid.linewidth", "patch.linewidth"], 0.6),
+    **dict.fromkeys(["axes.spines.left", "axes.spines.right", "axes.spines.top", "legend.frameon"], False),
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": GRID,
+    "xtick.major.size": 2.5,
+    "xtick.major.pad": 2.5,
+    "ytick.major.size": 0,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
+    "lines.markeredgewidth": 0.8,
+    "lines.solid_capstyle": "butt",
+    "legend.handletextpad": 0.5,
+    "legend.columnspacing": 1.2,
+    "legend.labelspacing": 0.35,
+    "legend.borderpad": 0.1,
+    "figure.constrained_layout.w_pad": MARGIN / 72,
+    "figure.constrained_layout.h_pad": MARGIN / 72,
+    "figure.constrained_layout.hspace": 0,
+    "figure.constrained_layout.wspace": 0,
+    "svg.fonttype": "none",
+}
+Arguments = ParamSpec("Arguments")
 
 
-def widest(texts: Iterable[str], size: float = SIZE, bold: bool = False) -> float:
-    return max((text_width(text, size, bold) for text in texts), default=0.0)
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """Matplotlib's defaults and `SETTINGS`, in place of the user's until the block ends."""
+    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
+        # The SVG keeps such characters, and a browser finds a font for them.
+        warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
+        yield
 
 
-def _fitting(text: str, width: float, size: float, bold: bool) -> int:
-    """How many leading characters fit."""
-    for count, character in enumerate(text):
-        width -= size * _advance(character, bold)
-        if width < -1e-6:
-            return max(count, 1)
-    return len(text)
+def styled(draw: Callable[Arguments, Figure | None]) -> Callable[Arguments, Figure | None]:
+    """Give a figure our look, which it keeps wherever it is shown or saved."""
+
+    @wraps(draw)
+    def draw_styled(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure | None:
+        with own_settings():
+            figure = draw(*args, **kwargs)
+            # Ticks are made on first use, with the settings of that moment.
+            for axes in figure.axes if figure else []:
+                axes.get_xticklabels()
+                axes.get_yticklabels()
+        return figure
+
+    return draw_styled
 
 
-def shorten(text: str, width: float, size: float = SIZE, bold: bool = False) -> str:
-    """Cut from the middle, as long names tend to differ at their ends."""
-    if _fitting(text, width, size, bold) == len(text):
-        return text
-    half = (width - text_width("…", size, bold)) / 2
-    return f"{text[: _fitting(text, half, size, bold)]}…{text[-_fitting(text[::-1], half, size, bold) :]}"
+class ColumnFigure(Figure):
+    """A figure that a notebook shows even if pyplot was never imported."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(image := BytesIO(), format="png")
+        return image.getvalue()
 
 
-def wrap(text: str, width: float, size: float = SIZE, bold: bool = False, most: int = 3) -> list[str]:
-    """At most `most` lines, broken after a space, slash or underscore where there is one."""
-    lines: list[str] = []
-    rest = printable(text).strip()
-    while len(lines) < most - 1 and (count := _fitting(rest, width, size, bold)) < len(rest):
-        end = max(rest.rfind(" ", 0, count + 1), *(rest.rfind(mark, 1, count) for mark in "/_")) + 1 or count
-        lines.append(rest[:end].rstrip())
-        rest = rest[end:].lstrip()
-    return [*lines, shorten(rest, width, size, bold)]
+def column(height: float) -> Figure:
+    """`height` is that of the axes with their labels. A legend and notes add their own."""
+    return ColumnFigure(figsize=(WIDTH / 72, height / 72), dpi=150, layout="constrained")
 
 
-def number(value: float, pattern: str = ".2f") -> str:
-    return format(value, "z" + pattern).replace("-", "\N{MINUS SIGN}")
+def add_legend(figure: Figure, handles: Sequence[Artist] = ()) -> None:
+    """Above the axes, in as many columns as fit. By default, of all that has a label in the first axes."""
+    handles = handles or figure.axes[0].get_legend_handles_labels()[0]
+    labels = [wrap(str(handle.get_label()), INNER_WIDTH - 22, most=2) for handle in handles]
+    widths = [widest([label]) + 28 for label in labels]
+    columns = len(labels) if sum(widths) < WIDTH else max(int(WIDTH // max(widths)), 1)
+    # The labels are set afterwards, as Matplotlib drops those that start with an underscore.
+    legend = figure.legend(handles, [""] * len(labels), loc="outside upper left", ncols=columns)
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set_text(label)
+    figure.set_figheight(figure.get_figheight() + legend.get_window_extent().height / figure.dpi + MARGIN / 72)
+
+
+def add_note(figure: Figure, words: str, *, is_mark: bool = False) -> None:
+    """On a strip of its own, below the axes and any earlier notes. A mark is bold and at the right."""
+    words = wrap(words, INNER_WIDTH, SMALL, most=4)
+    room = height_of(words) + 2
+    for earlier in figure.texts:
+        earlier.set_transform(offset_copy(earlier.get_transform(), figure, y=room, units="points"))
+    inset = offset_copy(figure.transFigure, figure, -MARGIN if is_mark else MARGIN, MARGIN, units="points")
+    look: Look = {"x": 1, "ha": "right", "weight": "bold"} if is_mark else {"x": 0}
+    figure.text(y=0, s=words, va="bottom", transform=inset, **look, **ASIDE)
+    figure.set_figheight(figure.get_figheight() + room / 72)
+    strip = sum(height_of(note.get_text()) + 2 for note in figure.texts) / 72 / figure.get_figheight()
+    figure.get_layout_engine().set(rect=(0, strip, 1, 1 - strip))  # type: ignore[union-attr, call-arg]
+
+
+def write_beside(axes: Axes, words: str, y: float, offset: float, edge: int = 0, **look: Any) -> None:
+    """Text at the height `y`, and `offset` to the right of the axes' left (0) or right (1) edge."""
+    place = ("axes fraction", "data")
+    axes.annotate(words, (edge, y), (offset, 0), place, "offset points", va="center", **look)
+
+
+def round_ticks(most: int = 6, *, integer: bool = False) -> MaxNLocator:
+    return MaxNLocator(most, steps=[1, 2, 5, 10], integer=integer, min_n_ticks=1 if integer else 2)
+
+
+def set_round_ylim(axes: Axes, values: ArrayLike, most_ticks: int) -> None:
+    """From grid line to grid line, around all the known values."""
+    axes.yaxis.set_major_locator(locator := round_ticks(most_ticks))
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    ticks = locator.tick_values(*locator.nonsingular(low, high))
+    axes.set_ylim(ticks[0], ticks[-1])
+
+
+def tint(colour: str, strength: float = 0.18) -> str:
+    """Opaque, as some journals refuse transparency."""
+    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
+    return to_hex((red, green, blue))
