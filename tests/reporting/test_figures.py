@@ -1,6 +1,8 @@
 import warnings
 from functools import partial
-from itertools import combinations
+from io import BytesIO
+from itertools import combinations, pairwise
+from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib as mpl
@@ -8,118 +10,74 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.image import imread
-from matplotlib.lines import Line2D
-from matplotlib.text import Text
 
-from beepwise.measures.affect_dynamics import MEASURES
-from beepwise.measures.feature_sets import OWN_NAMES, table_named
-from beepwise.reporting.figures.saving import save_figures
-from beepwise.reporting.figures.study import FIGURES
-from beepwise.reporting.figures.style import text_width, wrap
+import beepwise as bw
+from beepwise.records import UNKNOWN
+from beepwise.reporting.figures import burden, diagrams, forests, groups, performance, stability
+from beepwise.reporting.figures.saving import marked, save_figures
+from beepwise.reporting.figures.text import widest, wrap
+from beepwise.results.folder import Folder
 
+STORED = Path(__file__).parents[1] / "stored"
 AWKWARD = [
     r"$\frac{a$ <b>&",
     "_hidden",
     "気分が落ち込む",
+    "$x$",
     "How much did you enjoy the company you were in just now",
     "W" * 60,
+    "bell\x07",
 ]
-METRICS = ["auc", "sensitivity", "specificity", "accuracy", "kappa"]
+OF_ANY_EVALUATION = [
+    forests.aucs,
+    forests.subgroups,
+    performance.roc,
+    performance.calibration,
+    performance.risk_distributions,
+    performance.decision_curve,
+    diagrams.participant_flow,
+    groups.compliance,
+    groups.items,
+]
+OF_A_STUDY = [
+    forests.sites,
+    forests.design_choices,
+    performance.box_plots,
+    diagrams.pipeline,
+    groups.leading_features,
+    stability.selection_stability,
+]
+EVERY_FIGURE = OF_ANY_EVALUATION + OF_A_STUDY
+PLAN = {
+    "repeats": 2,
+    "inner_folds": 3,
+    "rankings": "velo-v2",
+    "grid": [{"tables": ["base-v1", "accabs-v2"], "selectors": ["lvq"], "models": ["ridge"]}],
+}
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph")
 
 
-def estimate(key, value, reach=0.06):
-    known = value is not None
-    return {
-        key: value,
-        f"{key}_low": value - reach if known else None,
-        f"{key}_high": value + reach if known else None,
-    }
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """A real study, in which every name that a user gives is awkward."""
+    table = bw.simulate(people=80, days=2, sites=2, effect=2)
+    table = table.rename(columns=dict(zip(table.columns[3:], AWKWARD, strict=False)))
+    table = table.replace(
+        {"site1": AWKWARD[0], "site2": AWKWARD[5], "patient": AWKWARD[4], "control": "_$x$"}
+    )
+    table.loc[table["person"] <= 3, AWKWARD] = np.nan
+    columns = {"items": AWKWARD, "case": AWKWARD[4], "site": "site", "covariates": "age,sex"}
+    out = tmp_path_factory.mktemp("study")
+    return bw.run(table, plan=PLAN, prevalence=0.002, out=out, jobs=1, quiet=True, **columns).record
 
 
-def make_summary(names=("down", "calm", "tense"), slider=False):
-    rng = np.random.default_rng(0)
-    names, sizes = list(names), {"cases": 40, "controls": 60}
-    pipelines = ["default", "accabs-v2/corr0.9/relieff/svm-polynomial", *names[:5]]
-    featured = [
-        {"pipeline": name, "repeats": 5, "cutoff_rule": "holdout"} | estimate("auc", 0.85 - 0.1 * place)
-        for place, name in enumerate(pipelines)
-    ]
-    features = [
-        f"{s}{n}.{m}" for n in names for s in ("", "velo.", "accabs.") for m in ("q0.1", "med", "interq")
-    ]
-    edges = np.linspace(0, 100, 11) if slider else np.arange(0.5, 8)
-    scale = {"low": 0 if slider else 1, "high": 100 if slider else 7, "edges": edges.tolist()}
-    scores = [estimate("auc", None if place == 1 else 0.7) | sizes for place in range(5)]
-    return sizes | {
-        "people": 100,
-        "labels": names[-1:] + names[:1],
-        "items": names,
-        "covariates": ["age"],
-        "headline": featured[0],
-        "featured": featured,
-        "pipelines": len(pipelines),
-        "recipes": {name: name for name in pipelines} | {"default": "acc-v2/corr0.9/svm-radial"},
-        "plan": {"outer_folds": 5, "inner_folds": 10, "settings": {}},
-        "folds": {"fewest_inner": 10},
-        "details": {
-            name: {
-                "by_repeat": {metric: rng.uniform(0.5, 0.8, 5).tolist() for metric in METRICS},
-                "roc": (np.linspace(0, 1, 101) ** (0.2 + 0.2 * place)).tolist(),
-                "fits": 25,
-                "selected": {feature: int(rng.integers(1, 26)) for feature in [*features, "age"]},
-            }
-            for place, name in enumerate(pipelines)
-        },
-        "audit": {
-            "people": 100,
-            "answered_beeps": 4000,
-            "reading": {"rows": 9000, "people": 112, "people_left_out": {"no outcome": 2, names[-1]: 10}},
-            "by_group": [{"group": group, "people": n, "compliance": 0.7} for group, n in sizes.items()],
-            "by_day": {group: rng.uniform(0.6, 0.9, 90 if slider else 6).tolist() for group in sizes},
-            "items": [
-                {"item": name, "shares": {g: rng.dirichlet([2] * (len(edges) - 1)).tolist() for g in sizes}}
-                | scale
-                for name in names
-            ],
-        },
-        "rankings": {
-            "leading": [
-                {"feature": feature, "auc": 0.7, "cases": [0, 1, 2, 3, 4], "controls": [0] * 5}
-                for feature in features[8::9][:5]
-            ]
-        },
-        "design_choices": [
-            {
-                "choice": "model",
-                "option": name,
-                "adjusted_auc": 0.8,
-                "lower_quartile": 0.78,
-                "upper_quartile": 0.83,
-            }
-            for name in names[:5]
-        ],
-        "calibration": {
-            "slope": None,
-            "brier": 0.2,
-            "curve": [{"predicted": p} | estimate("observed", p) for p in (0.2, 0.5, 0.8)],
-        },
-        "risk": {"edges": [0, 0.5, 1], "cases": [0, 1], "controls": [0.7, 0.3]},
-        "at_prevalence": {
-            "prevalence": 0.002,
-            "net_benefit": [
-                {"threshold": t, "flag_everyone": 0.002 - t} | estimate("net_benefit", 0.001, 0.0003)
-                for t in (0.0004, 0.005, 0.016)
-            ],
-        },
-        "sites": estimate("within_site_auc", None)
-        | {"left_out": {}, "by_site": [{"site": n} | s for n, s in zip(names, scores, strict=False)]},
-        "subgroups": [{"by": names[-1], "group": n} | s for n, s in zip(names, scores, strict=False)],
-    }
+def stored(kind):
+    return Folder(STORED / f"{kind}-1").read_summary()
 
 
-def save(summary, folder, names=FIGURES, simulated=True):
+def save(summary, folder, functions, simulated=True):
     return save_figures(
-        {name: partial(FIGURES[name], summary) for name in names}, folder, simulated=simulated
+        {draw.__name__: partial(draw, summary) for draw in functions}, folder, simulated=simulated
     )
 
 
@@ -127,79 +85,215 @@ def words(svg):
     return [text.text for text in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
 
 
-def test_awkward_names_stay_text_without_warnings_or_changed_settings(tmp_path, caplog):
+def series(axes, label):
+    return next(line for line in axes.lines if line.get_label().startswith(label))
+
+
+def plotted_estimates(axes):
+    """A forest's rows, each as its symbol and the ends of its line."""
+    return [
+        (*symbol.get_xdata(), *line.get_xdata())
+        for line, symbol in pairwise(axes.lines)
+        if symbol.get_marker() == "o"
+    ]
+
+
+def assert_legible(figure):
+    """No text is clipped, and none lies on another."""
+    figure.set_dpi(288)
+    canvas, drawn = FigureCanvasAgg(figure), []
+    canvas.draw()
+    figure.set_layout_engine("none")
+    for text in figure.findobj(mpl.text.Text):
+        text.draw = partial(lambda text, _: drawn.append(text), text)
+    canvas.draw()
+    shown = [text for text in drawn if text.get_visible() and text.get_text().strip()]
+    boxes = [(text.get_text(), text.get_window_extent().padded(-2)) for text in shown]
+    assert boxes
+    for text, box in boxes:
+        assert figure.bbox.contains(*box.min), text
+        assert figure.bbox.contains(*box.max), text
+    for (one, first), (other, second) in combinations(boxes, 2):
+        assert not first.overlaps(second), (one, other)
+
+
+def test_awkward_names_stay_text_without_warnings_or_changed_settings(study, tmp_path, caplog):
     before = dict(mpl.rcParams.copy())
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        svgs = save(make_summary([*AWKWARD, "bell\x07"]), tmp_path)
-    assert list(svgs) == list(FIGURES)
+        svgs = save(study, tmp_path, EVERY_FIGURE)
+    assert len(svgs) == len(EVERY_FIGURE)
     assert all("Simulated data" in words(svg) for svg in svgs.values())
-    assert set(AWKWARD[:3]) <= set(words(svgs["aucs"]))
+    assert set(AWKWARD[:4]) <= set(words(svgs["selection_stability"]))
+    assert "Controls (_$x$)" in words(svgs["compliance"])
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
     assert dict(mpl.rcParams.copy()) == before
 
 
-def test_a_rebuild_is_identical_and_a_column_wide(tmp_path):
+def test_a_rebuild_is_identical_and_a_column_wide(study, tmp_path):
     for folder in "ab":
-        svgs = save(make_summary(), tmp_path / folder, ["aucs", "decision-curve"], simulated=False)
+        svg = save(study, tmp_path / folder, [forests.aucs, performance.decision_curve], simulated=False)[
+            "aucs"
+        ]
     for path in (tmp_path / "a").iterdir():
         assert path.read_bytes() == (tmp_path / "b" / path.name).read_bytes()
     assert imread(tmp_path / "a" / "aucs.png").shape[1] == 3.5 * 300
-    assert "sans-serif" in svgs["aucs"]
-    assert "Simulated data" not in svgs["aucs"]
-    assert "dc:date" not in svgs["aucs"]
+    assert "sans-serif" in svg
+    assert "Simulated data" not in svg
+    assert "dc:date" not in svg
 
 
-@pytest.mark.filterwarnings("ignore:Glyph")
-@pytest.mark.parametrize("names", [["down"], [*(f"item {n}" for n in range(35)), *AWKWARD][::-1]])
-def test_no_text_is_clipped_or_overlaps(names):
-    summary = make_summary(names, slider=len(names) > 1)
-    for name, draw in FIGURES.items():
-        figure = draw(summary)
-        figure.set_dpi(288)
-        renderer = FigureCanvasAgg(figure).get_renderer()
-        boxes = [
-            (t.get_text(), t.get_window_extent(renderer).padded(-2).extents) for t in figure.findobj(Text)
-        ]
-        for text, (left, bottom, right, top) in boxes:
-            assert 0 <= left <= right <= figure.bbox.width, (name, text)
-            assert 0 <= bottom < top <= figure.bbox.height, (name, text)
-        for (one, a), (other, b) in combinations(boxes, 2):
-            assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], (name, one, other)
+@pytest.mark.parametrize("draw", EVERY_FIGURE)
+def test_no_text_is_clipped_or_overlaps(study, draw):
+    assert_legible(marked(partial(draw, study), simulated=True))
 
 
-def test_an_auc_is_drawn_where_the_axis_says():
-    figure = FIGURES["aucs"](make_summary())
-    at = {text.get_text(): text.get_position()[0] for text in figure.findobj(Text)}
-    first = next(line for line in figure.findobj(Line2D) if line.get_marker() == "o")
-    assert first.get_xdata()[0] == pytest.approx(at["0.8"] + (at["1.0"] - at["0.8"]) / 4)
-    assert "0.85 (0.79\N{EN DASH}0.91)" in at
+@pytest.mark.parametrize("draw", [forests.aucs, performance.roc, performance.box_plots])
+@pytest.mark.parametrize("name", ["_mine $x$", "W" * 90])
+def test_a_pipeline_may_have_any_name(study, draw, name):
+    headline = study.headline.changed(pipeline=name)
+    details = study.details | {name: study.details[study.headline.pipeline]}
+    figure = draw(study.changed(headline=headline, featured=[headline, *study.featured], details=details))
+    assert any(text.get_text().startswith(name[:9]) for text in figure.findobj(mpl.text.Text))
+    assert_legible(figure)
 
 
-@pytest.mark.parametrize("table", [*OWN_NAMES, "acc-v2", "base-usual", *(f"base-mean+{m}" for m in MEASURES)])
-def test_only_fitted_steps_are_inside_the_training_fold(table):
-    summary, is_inside = make_summary(), table_named(table).learn is not None
-    summary["recipes"]["default"] = f"{table}/ridge"
-    depth = {text.get_text(): text.get_position()[1] for text in FIGURES["pipeline"](summary).findobj(Text)}
+@pytest.mark.parametrize("count", [1, 4, 30])
+def test_few_and_many_items_are_legible(study, count):
+    slider = {"low": 0, "high": 100, "edges": np.linspace(0, 100, 11).tolist()}
+    slider["shares"] = {"cases": [0.1] * 10, "controls": [1.0] + [0.0] * 9}
+    rated = [study.audit.items[0].changed(item=f"{AWKWARD[n % 7]} {n}", **slider) for n in range(count)]
+    figure = groups.items(study.changed(audit=study.audit.changed(items=rated)))
+    assert len(figure.axes) == count
+    assert_legible(figure)
+
+
+@pytest.mark.parametrize("draw", EVERY_FIGURE)
+def test_a_figure_looks_the_same_whatever_the_users_settings(study, draw):
+    plain = draw(study)._repr_png_()
+    own = {
+        "font.size": 20,
+        "font.family": "serif",
+        "xtick.major.pad": 15,
+        "grid.color": "red",
+        "axes.grid": True,
+    }
+    with mpl.rc_context(own):
+        assert draw(study)._repr_png_() == plain
+
+
+def test_a_figure_can_be_changed_and_saved_as_pdf(study):
+    figure = marked(partial(performance.roc, study), simulated=True)
+    figure.axes[0].set_title("A title of my own", size=14)
+    figure.savefig(pdf := BytesIO(), format="pdf")
+    assert pdf.getvalue().startswith(b"%PDF")
+    assert_legible(figure)
+
+
+def test_a_forest_shows_each_estimate_and_says_which_are_unknown(study):
+    first, *others = study.subgroups
+    summary = study.changed(subgroups=[first.with_estimates({"auc": UNKNOWN}), *others])
+    (axes,) = forests.subgroups(summary).axes
+    estimates = [row.main for row in [summary.headline, *summary.subgroups]]
+    drawn = plotted_estimates(axes)
+    np.testing.assert_array_equal(drawn, [(each.value, each.low, each.high) for each in estimates])
+    top, texts = study.headline.main, [text.get_text() for text in axes.texts]
+    assert f"{top.value:.2f} ({top.low:.2f}\N{EN DASH}{top.high:.2f})" in texts
+    assert texts.count("not estimable") == sum(not each.is_known for each in estimates)
+    assert axes.get_xlim()[0] < np.nanmin([0.5, *np.ravel(drawn)])
+
+
+def test_quartiles_do_not_stretch_to_an_adjusted_mean_outside_them(study):
+    choice = study.design_choices[0].changed(adjusted_auc=0.9, lower_quartile=0.7, upper_quartile=0.8)
+    (axes,) = forests.design_choices(study.changed(design_choices=[choice])).axes
+    assert plotted_estimates(axes) == [(0.9, 0.7, 0.8)]
+
+
+def test_curves_hold_the_summarys_numbers(study):
+    def drawn(draw, label):
+        return list(series(draw(study).axes[0], label).get_ydata())
+
+    name = study.headline.pipeline
+    medians = [np.median(study.details[name].by_repeat[metric.name]) for metric in study.metrics]
+    assert drawn(performance.box_plots, name) == pytest.approx(medians)
+    assert drawn(performance.roc, f"{name} (headline)") == [0, *study.details[name].roc]
+    assert drawn(performance.calibration, "Observed") == [
+        each.observed.value for each in study.calibration.curve
+    ]
+    benefits = [100 * point.net_benefit.value for point in study.at_prevalence.net_benefit]
+    assert drawn(performance.decision_curve, "Headline") == benefits
+    assert drawn(groups.compliance, "Controls") == study.audit.by_day["controls"]
+
+
+def test_bars_hold_the_summarys_numbers(study):
+    cases, controls = performance.risk_distributions(study).axes[0].containers
+    assert np.nan_to_num(cases.datavalues).tolist() == study.risk.cases
+    assert np.nan_to_num(-controls.datavalues).tolist() == study.risk.controls
+    for axes, item in zip(groups.items(study).axes, study.audit.items, strict=True):
+        heights = [np.nan_to_num(bars.get_data().values[::2]).tolist() for bars in axes.patches]
+        assert heights == [item.shares["cases"], item.shares["controls"]]
+
+    details = next(study.details[row.pipeline] for row in study.featured if row.pipeline in study.recipes)
+    cells = stability.selection_stability(study).axes[0].collections[1].get_segments()
+    filled = [(end[0] - start[0]) / stability.CELL for start, end in cells if end[0] > start[0]]
+    assert sorted(filled) == pytest.approx(
+        sorted(count / details.fits for count in details.selected.values())
+    )
+
+
+def test_withheld_percentiles_are_left_out(study):
+    feature = study.rankings.leading[0].changed(cases=[np.nan, 2, 3, 5, np.nan], controls=[np.nan] * 5)
+    figure = groups.leading_features(study.changed(rankings=study.rankings.changed(leading=[feature])))
+    (axes,) = figure.axes
+    assert list(series(axes, "cases").get_xdata()) == [3]
+    assert np.isnan(series(axes, "controls").get_xdata()).all()
+    assert list(axes.dataLim.intervalx) == [2, 5]
+    assert_legible(figure)
+
+
+@pytest.mark.parametrize(
+    ("table", "is_inside"),
+    [
+        ("default", True),
+        ("base-usual", True),
+        ("base-mean+relsd", True),
+        ("base-mean+sd", False),
+        ("acc-v2", False),
+    ],
+)
+def test_only_fitted_steps_are_inside_the_training_fold(study, table, is_inside):
+    headline = study.headline.changed(cutoff_rule="holdout")
+    figure = diagrams.pipeline(
+        study.changed(headline=headline, recipes={headline.pipeline: f"{table}/ridge"})
+    )
+    depth = {text.get_text(): text.get_position()[1] for text in figure.axes[0].texts}
     assert (depth["Features"] > depth["Fitted to the training folds only"]) == is_inside
     assert depth["Model"] < depth["Predict"] < depth["Cut-off"]
 
 
-def test_an_external_validation_gets_the_figures_that_apply():
-    summary = make_summary()
-    for key in ("plan", "rankings", "design_choices", "recipes", "folds", "sites"):
-        del summary[key]
-    summary["featured"] = summary["featured"][:1]
-    summary["details"] = {"default": {"roc": [1] * 101, "by_repeat": {metric: [1] for metric in METRICS}}}
-    absent = {name for name, draw in FIGURES.items() if draw(summary) is None}
-    assert absent == {"pipeline", "leading-features", "selection-stability", "design-choices", "sites"}
-    assert all(draw({}) is None for draw in FIGURES.values())
+def test_a_validation_gets_only_the_figures_that_apply():
+    summary = stored("validation")
+    assert all(draw(summary) is None for draw in OF_A_STUDY)
+    for draw in (forests.aucs, performance.roc, performance.calibration, diagrams.participant_flow):
+        assert_legible(draw(summary))
+
+
+def test_a_shortening_shows_every_protocol():
+    summary = stored("shortening")
+    figure = burden.all_burdens(summary)
+    shown = [line for line in figure.axes[0].lines if line.get_label().startswith(("Best", "Other"))]
+    points = sorted(tuple(point) for line in shown for point in line.get_xydata())
+    assert points == sorted((row.answers, row.main.value) for row in summary.protocols)
+    by_burden = [each for name in burden.BURDENS if (each := burden.one_burden(summary, name))]
+    assert len({each.axes[0].get_ylim() for each in by_burden}) == 1
+    for each in [figure, *by_burden]:
+        assert_legible(each)
 
 
 def test_wrapped_lines_fit():
     rng = np.random.default_rng(0)
     for _ in range(200):
         text, width = "".join(rng.choice(list("Wil /_気"), rng.integers(80))), rng.uniform(30, 120)
-        lines = wrap(text, width)
-        assert len(lines) <= 3
-        assert all(text_width(line) <= width + 1e-6 for line in lines)
+        wrapped = wrap(text, width)
+        assert wrapped.count("\n") < 3
+        assert widest([wrapped]) <= width + 1e-6

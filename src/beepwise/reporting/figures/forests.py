@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 from math import isnan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -28,7 +28,6 @@ from beepwise.reporting.figures.style import (
     column,
     round_ticks,
     styled,
-    write_beside,
 )
 from beepwise.reporting.figures.text import SMALL, height_of, number, widest, wrap
 from beepwise.reporting.words import pipeline_label
@@ -137,26 +136,31 @@ def forest(
         "clip_on": False,
         "in_layout": False,
     }
-    write_beside(axes, headings[0], 4, left, **ASIDE)
-    write_beside(axes, headings[1], 4, right, edge=1, ha="right", **ASIDE)
+    _write_beside(axes, headings[0], 4, left, **ASIDE)
+    _write_beside(axes, headings[1], 4, right, edge=1, ha="right", **ASIDE)
     axes.axhspan(0, HEADER, color="white", linewidth=0, zorder=1.8)
     axes.axhline(HEADER - 2, color=RULE, linewidth=0.6, **span).set_transform(across)
     top: float = HEADER
     for row in rows:
         bottom = top + height_of(row.label) + height_of(row.remark) + 2 * padding
         weight = "bold" if row.stressed or not row.estimate else "normal"
-        write_beside(axes, row.label, top + padding + height_of(row.label) / 2, left, weight=weight)
+        _write_beside(axes, row.label, top + padding + height_of(row.label) / 2, left, weight=weight)
         if row.remark:
-            write_beside(axes, row.remark, bottom - padding - height_of(row.remark) / 2, left, **ASIDE)
+            _write_beside(axes, row.remark, bottom - padding - height_of(row.remark) / 2, left, **ASIDE)
         if row.stressed:
             axes.axhspan(top, bottom, color=WASH, linewidth=0, zorder=0, **span).set_transform(across)
         if row.estimate:
             middle, colour = (top + bottom) / 2, INK if row.estimate.is_known else MUTED
-            _plot_estimate(
-                axes, row.estimate, middle, (STRESSED if row.stressed else PLAIN) | {"label": row.label}
+            look = STRESSED if row.stressed else PLAIN
+            axes.plot(
+                [row.estimate.low, row.estimate.high],
+                [middle, middle],
+                color=look["color"],
+                lw=look["linewidth"],
             )
+            axes.plot(row.estimate.value, middle, clip_on=False, in_layout=False, label=row.label, **look)
             words = _in_words(row.estimate, digits)
-            write_beside(
+            _write_beside(
                 axes, words, middle, right, edge=1, ha="right", size=SMALL, color=colour, weight=weight
             )
         else:
@@ -172,15 +176,10 @@ def forest(
     return figure
 
 
-def _plot_estimate(axes: Axes, estimate: Estimate, y: float, look: Look) -> None:
-    axes.plot(
-        [estimate.low, estimate.value, estimate.high],
-        [y] * 3,
-        markevery=[1],
-        clip_on=False,
-        in_layout=False,
-        **look,
-    )
+def _write_beside(axes: Axes, words: str, y: float, offset: float, edge: int = 0, **look: Any) -> None:
+    """Text at the height `y`, and `offset` to the right of the axes' left (0) or right (1) edge."""
+    place = ("axes fraction", "data")
+    axes.annotate(words, (edge, y), (offset, 0), place, "offset points", va="center", **look)
 
 
 def _wrapped(row: Row) -> Row:

@@ -24,7 +24,6 @@ from beepwise.reporting.figures.style import (
     round_ticks,
     styled,
     tint,
-    write_beside,
 )
 from beepwise.reporting.figures.text import SMALL, height_of, number, wrap
 from beepwise.reporting.words import feature_label
@@ -70,10 +69,11 @@ def compliance(summary: Summary) -> Figure | None:
     axes = (figure := column(150)).subplots()
     size = 4 if days <= 14 else 3 if days <= 31 else 0
     for group in groups:
-        look = LINES[group] | {"markersize": size, "label": group_name(summary, group)}
+        look: Look = LINES[group] | {"markersize": size, "label": group_name(summary, group)}
         axes.plot(np.arange(len(by_day[group])) + 1, by_day[group], clip_on=False, **look)
     axes.set(xlim=(0.5, days + 0.5), ylim=(0, 1), xlabel="Day of the diary", ylabel="Beeps answered")
     axes.xaxis.set_major_locator(round_ticks(10, integer=True))
+    axes.yaxis.set_major_locator(round_ticks())
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     add_legend(figure)
     return figure
@@ -130,7 +130,7 @@ def leading_features(summary: Evaluation) -> Figure | None:
     if not isinstance(summary, StudySummary) or not summary.rankings or not summary.rankings.leading:
         return None
     leading = summary.rankings.leading
-    figure = column(48 * len(leading))
+    figure = column(46 * len(leading) + 10)
     for axes, feature in zip(figure.subplots(len(leading), squeeze=False).flat, leading, strict=True):
         name, _, measure = feature_label(feature.feature, summary.items).rpartition(": ")
         lines: list[tuple[str, Look]] = [
@@ -138,10 +138,9 @@ def leading_features(summary: Evaluation) -> Figure | None:
             (wrap(measure if name else "", 94, SMALL, most=2), {"size": SMALL}),
             (f"{summary.metrics[0].label} {number(feature.auc)}", ASIDE),
         ]
-        # The vertical axis counts points downwards.
         top = 0.0
         for words, look in lines:
-            write_beside(axes, words, top + height_of(words) / 2, -102, annotation_clip=False, **look)
+            axes.annotate(words, (0, 1), (-102, -top), "axes fraction", "offset points", va="top", **look)
             top += height_of(words)
         for y, group in zip((7, 18), GROUPS, strict=True):
             # A withheld percentile is NaN, which Matplotlib leaves out.

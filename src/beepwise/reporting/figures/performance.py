@@ -63,8 +63,17 @@ def box_plots(summary: Evaluation) -> Figure | None:
             medianprops=line,
         )
         medians = [np.mean(median.get_ydata()) for median in boxes["medians"]]
-        axes.plot(places, medians, look["marker"], color=colour, markersize=2.6, zorder=3, clip_on=False, label=row.pipeline)
-        handles.append(Line2D([], [], label=name, **look | {"linestyle": ""}))
+        axes.plot(
+            places,
+            medians,
+            look["marker"],
+            color=colour,
+            markersize=2.6,
+            zorder=3,
+            clip_on=False,
+            label=row.pipeline,
+        )
+        handles.append(Line2D([], [], color=colour, marker=look["marker"], linestyle="", label=name))
     axes.set_xticks(range(len(summary.metrics)), [metric.label for metric in summary.metrics])
     axes.set_xlim(-0.5, len(summary.metrics) - 0.5)
     axes.tick_params("x", length=0, pad=5, labelcolor=INK, labelsize=SIZE)
@@ -131,9 +140,10 @@ def risk_distributions(summary: Evaluation) -> Figure | None:
         return None
     axes = (figure := column(168)).subplots()
     widths = np.diff(risk.edges)
+    middles = risk.edges[:-1] + widths / 2
     for group, heights in {"cases": np.array(risk.cases), "controls": -np.array(risk.controls)}.items():
-        look = BARS[group] | {"label": group_name(summary, group)}
-        axes.bar(risk.edges[:-1] + widths / 2, np.where(heights, heights, np.nan), 0.9 * widths, **look)
+        heights[heights == 0] = np.nan
+        axes.bar(middles, heights, 0.9 * widths, label=group_name(summary, group), **BARS[group])
     axes.set(xlim=(0, 1), xlabel=PROBABILITY, ylabel="Share of the group")
     tallest = max(*risk.cases, *risk.controls)
     set_round_ylim(axes, [-tallest, tallest], 8)
@@ -171,6 +181,7 @@ def _unit_square(xlabel: str, ylabel: str, diagonal: str = "") -> tuple[Figure, 
     axes = (figure := column(246)).subplots()
     axes.plot([0, 1], [0, 1], label=diagonal, **REFERENCE)
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel=xlabel, ylabel=ylabel)
+    axes.locator_params(nbins=5)
     axes.spines["bottom"].set_position(("outward", 4))
     return figure, axes
 

@@ -66,7 +66,7 @@ def _table(shares: dict[tuple[str, Measure], float], items: list[str], note: str
     rows = [*rated, *covariates]
 
     axes = (figure := column(100)).subplots()
-    labels = [wrap(row, 62, most=1) for row in rows]
+    labels = [wrap(row, 66, most=1) for row in rows]
     starts, head_height = _draw_heads(axes, measures, INNER_WIDTH - widest(labels) - 5)
     y, left, filled = np.transpose(
         [

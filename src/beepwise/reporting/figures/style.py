@@ -115,7 +115,9 @@ def add_legend(figure: Figure, handles: Sequence[Artist] = ()) -> None:
     legend = figure.legend(handles, [""] * len(labels), loc="outside upper left", ncols=columns)
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set_text(label)
-    figure.set_figheight(figure.get_figheight() + legend.get_window_extent().height / figure.dpi + MARGIN / 72)
+    figure.set_figheight(
+        figure.get_figheight() + legend.get_window_extent().height / figure.dpi + MARGIN / 72
+    )
 
 
 def add_note(figure: Figure, words: str, *, is_mark: bool = False) -> None:
@@ -130,12 +132,6 @@ def add_note(figure: Figure, words: str, *, is_mark: bool = False) -> None:
     figure.set_figheight(figure.get_figheight() + room / 72)
     strip = sum(height_of(note.get_text()) + 2 for note in figure.texts) / 72 / figure.get_figheight()
     figure.get_layout_engine().set(rect=(0, strip, 1, 1 - strip))  # type: ignore[union-attr, call-arg]
-
-
-def write_beside(axes: Axes, words: str, y: float, offset: float, edge: int = 0, **look: Any) -> None:
-    """Text at the height `y`, and `offset` to the right of the axes' left (0) or right (1) edge."""
-    place = ("axes fraction", "data")
-    axes.annotate(words, (edge, y), (offset, 0), place, "offset points", va="center", **look)
 
 
 def round_ticks(most: int = 6, *, integer: bool = False) -> MaxNLocator:
