@@ -5,7 +5,7 @@ from itertools import pairwise
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from beepwise.reporting.design import pipeline_steps, validation
+from beepwise.reporting.design import headline_pools, pipeline_steps, validation
 from beepwise.reporting.figures.groups import GROUPS, LINES, group_name
 from beepwise.reporting.figures.style import (
     ASIDE,
@@ -28,8 +28,6 @@ PADDING, ARROW = 5.0, 11.0
 STEP_LEFT, STEP_RIGHT = 7, INNER_WIDTH - 22
 STEP_MIDDLE = (STEP_LEFT + STEP_RIGHT) / 2
 BOX_WIDTH = INNER_WIDTH / 2 - 5
-# These tables and measures pool across people, so they are fitted to each training fold.
-POOLING = {"default", "multilevel", "usual", "relsd", "pac", "floor", "differentiation"}
 
 
 class Diagram:
@@ -89,10 +87,8 @@ class Diagram:
 def pipeline(summary: Evaluation) -> Figure | None:
     if not isinstance(summary, StudySummary):
         return None
-    steps = pipeline_steps(summary.as_data())
-    table = summary.recipes.get(summary.headline.pipeline, "").partition("/")[0]
-    is_per_person = steps[0][0] == "Features" and POOLING.isdisjoint(table.rpartition("-")[2].split("+"))
-    before = [steps.pop(0)] if is_per_person else []
+    steps = pipeline_steps(summary)
+    before = [] if headline_pools(summary) else [steps.pop(0)]
     after = [steps.pop()] if summary.headline.cutoff_rule == "holdout" else []
     beeps = counted(summary.audit.answered_beeps, "answered beep")
     diaries = ("Diaries", f"{_people(summary.people)}, {counted(len(summary.items), 'item')}, {beeps}")
@@ -100,7 +96,7 @@ def pipeline(summary: Evaluation) -> Figure | None:
     score = ("Score", ", ".join([main, *map(str.lower, others)]))
 
     diagram = Diagram()
-    split = diagram.steps(0, [diaries, *before, ("Split", f"people, by {validation(summary.as_data())}")])[-1]
+    split = diagram.steps(0, [diaries, *before, ("Split", f"people, by {validation(summary)}")])[-1]
     top = split[1] + ARROW
     below = diagram.text(STEP_LEFT, top + PADDING, "Fitted to the training folds only", weight="bold")
     bottom = diagram.steps(below + 3, steps, INK)[-1][1] + 7

@@ -145,6 +145,7 @@ def risk_distributions(summary: Evaluation) -> Figure | None:
         heights[heights == 0] = np.nan
         axes.bar(middles, heights, 0.9 * widths, label=group_name(summary, group), **BARS[group])
     axes.set(xlim=(0, 1), xlabel=PROBABILITY, ylabel="Share of the group")
+    axes.locator_params("x", nbins=5)
     tallest = max(*risk.cases, *risk.controls)
     set_round_ylim(axes, [-tallest, tallest], 8)
     axes.yaxis.set_major_formatter(lambda share, _: f"{abs(share):.0%}")
