@@ -15,22 +15,6 @@ PIPELINES = {
     "baseline-covariates": "covariates alone",
     "baseline-site": "site alone",
 }
-SERIES = {"velo": "velocity", "acc": "acceleration", "accabs": "absolute acceleration"}
-STATISTICS = {
-    "min": "minimum",
-    "q0.1": "10th percentile",
-    "q0.25": "lower quartile",
-    "med": "median",
-    "q0.75": "upper quartile",
-    "q0.9": "90th percentile",
-    "max": "maximum",
-    "interq": "IQR",
-    "sd": "SD",
-    "relsd": "relative SD",
-    "mssd": "MSSD",
-    "pac": "acute changes",
-    "floor": "time at floor",
-}
 
 
 def pipeline_label(name: str) -> str:

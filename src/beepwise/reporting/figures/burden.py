@@ -6,17 +6,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from beepwise.reporting.figures.column import add_legend, column, styled
 from beepwise.reporting.figures.style import (
     BLUE,
     HEADLINE,
     MUTED,
     REFERENCE,
     Look,
-    add_legend,
-    column,
     round_ticks,
     set_round_ylim,
-    styled,
 )
 from beepwise.results.shortening_parts import ProtocolScores
 from beepwise.results.summary import ShorteningSummary

@@ -6,20 +6,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
 from beepwise.reporting.design import headline_pools, pipeline_steps, validation
+from beepwise.reporting.figures.column import column, styled
 from beepwise.reporting.figures.groups import GROUPS, LINES, group_name
-from beepwise.reporting.figures.style import (
-    ASIDE,
-    INK,
-    INNER_WIDTH,
-    MARGIN,
-    MUTED,
-    RULE,
-    WASH,
-    Look,
-    column,
-    styled,
-    tint,
-)
+from beepwise.reporting.figures.style import ASIDE, INK, INNER_WIDTH, MARGIN, MUTED, RULE, WASH, Look, tint
 from beepwise.reporting.figures.text import SMALL, height_of, wrap
 from beepwise.results.summary import Evaluation, StudySummary, Summary
 from beepwise.words import counted

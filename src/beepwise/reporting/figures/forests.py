@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import blended_transform_factory
 
 from beepwise.records import Estimate
+from beepwise.reporting.figures.column import add_note, column, styled
 from beepwise.reporting.figures.style import (
     ASIDE,
     GRID,
@@ -24,10 +25,7 @@ from beepwise.reporting.figures.style import (
     WASH,
     WIDTH,
     Look,
-    add_note,
-    column,
     round_ticks,
-    styled,
 )
 from beepwise.reporting.figures.text import SMALL, height_of, number, widest, wrap
 from beepwise.reporting.words import pipeline_label

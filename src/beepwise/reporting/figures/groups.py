@@ -10,6 +10,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from beepwise.diary.audit.parts import ItemAudit
+from beepwise.measures.feature_sets import feature_named
+from beepwise.reporting.figures.column import add_legend, add_note, column, styled
 from beepwise.reporting.figures.style import (
     ASIDE,
     BLUE,
@@ -18,15 +20,10 @@ from beepwise.reporting.figures.style import (
     INNER_WIDTH,
     ORANGE,
     Look,
-    add_legend,
-    add_note,
-    column,
     round_ticks,
-    styled,
     tint,
 )
 from beepwise.reporting.figures.text import SMALL, height_of, number, wrap
-from beepwise.reporting.words import feature_label
 from beepwise.results.summary import Evaluation, StudySummary, Summary
 
 GROUPS = ("cases", "controls")
@@ -132,10 +129,10 @@ def leading_features(summary: Evaluation) -> Figure | None:
     leading = summary.rankings.leading
     figure = column(46 * len(leading) + 10)
     for axes, feature in zip(figure.subplots(len(leading), squeeze=False).flat, leading, strict=True):
-        name, _, measure = feature_label(feature.feature, summary.items).rpartition(": ")
+        named = feature_named(feature.feature, summary.items)
         lines: list[tuple[str, Look]] = [
-            (wrap(name or measure, 94, bold=True, most=2), {"weight": "bold"}),
-            (wrap(measure if name else "", 94, SMALL, most=2), {"size": SMALL}),
+            (wrap(named.item_label, 94, bold=True, most=2), {"weight": "bold"}),
+            (wrap(named.measure_label, 94, SMALL, most=2), {"size": SMALL}),
             (f"{summary.metrics[0].label} {number(feature.auc)}", ASIDE),
         ]
         top = 0.0

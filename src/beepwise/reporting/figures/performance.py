@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from beepwise.reporting.figures.column import add_legend, add_note, column, styled
 from beepwise.reporting.figures.groups import BARS, group_name
 from beepwise.reporting.figures.style import (
     ASIDE,
@@ -14,11 +15,7 @@ from beepwise.reporting.figures.style import (
     PURPLE,
     REFERENCE,
     Look,
-    add_legend,
-    add_note,
-    column,
     set_round_ylim,
-    styled,
     tint,
 )
 from beepwise.reporting.figures.text import SIZE, number, widest

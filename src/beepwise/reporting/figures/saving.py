@@ -8,7 +8,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from beepwise.output.files import make_folder, replacing, write_text
-from beepwise.reporting.figures.style import add_note, own_settings
+from beepwise.reporting.figures.column import add_note, own_settings
 
 DPI = 300
 

@@ -9,19 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.transforms import offset_copy
 
-from beepwise.reporting.figures.style import (
-    GRID,
-    INK,
-    INNER_WIDTH,
-    RULE,
-    add_legend,
-    add_note,
-    column,
-    styled,
-    tint,
-)
+from beepwise.measures.feature import CHANGES, RATINGS, Feature
+from beepwise.measures.feature_sets import table_named
+from beepwise.plans.pipeline import Pipeline
+from beepwise.reporting.figures.column import add_legend, add_note, column, styled
+from beepwise.reporting.figures.style import GRID, INK, INNER_WIDTH, RULE, tint
 from beepwise.reporting.figures.text import SIZE, SMALL, height_of, widest, wrap
-from beepwise.reporting.words import SERIES, STATISTICS, feature_label, pipeline_label
+from beepwise.reporting.words import pipeline_label
 from beepwise.results.summary import Evaluation, StudySummary
 from beepwise.words import counted
 
@@ -30,35 +24,46 @@ MOST_MEASURES = 20
 ROW_HEIGHT, WIDEST_COLUMN = 11, 30
 CELL, GAP = 0.88, 0.3
 """The width of a cell, and of the gap between two series, in columns."""
-RATING, COVARIATE = "rating", ("", "covariate")
 Measure = tuple[str, str]
+"""A column: the words for a series and for a statistic."""
+COVARIATE: Measure = ("", "covariate")
+SERIES = {RATINGS: "rating", **CHANGES}
 
 
 @styled
 def selection_stability(summary: Evaluation) -> Figure | None:
+    """Of the first leading pipeline that selects features."""
     if not isinstance(summary, StudySummary):
         return None
     for name in (row.pipeline for row in [summary.headline, *summary.featured]):
-        details = summary.details.get(name)
-        if (
-            SELECTORS & set(summary.recipes.get(name, "").split("/"))
-            and details
-            and details.selected
-            and details.fits
-        ):
-            shares = {
-                _cell(feature, summary.items): count / details.fits
-                for feature, count in details.selected.items()
-            }
-            return _table(shares, summary.items, f"{pipeline_label(name)}, {counted(details.fits, 'fit')}.")
+        if name not in summary.recipes or not (details := summary.details.get(name)):
+            continue
+        recipe = Pipeline.parse(summary.recipes[name])
+        if recipe.selector in SELECTORS and details.selected and details.fits:
+            table = table_named(recipe.table)
+            counts = zip(
+                table.describe(details.selected, summary.items), details.selected.values(), strict=True
+            )
+            shares = {(each.item_label, _measure(each)): count / details.fits for each, count in counts}
+            declared = table.declare(summary.items) if table.declare else []
+            order = [*dict.fromkeys(map(_measure, declared)), COVARIATE]
+            return _table(
+                shares, summary.items, order, f"{pipeline_label(name)}, {counted(details.fits, 'fit')}."
+            )
     return None
 
 
-def _table(shares: dict[tuple[str, Measure], float], items: list[str], note: str) -> Figure:
+def _measure(feature: Feature) -> Measure:
+    return (SERIES[feature.series], feature.statistic.words) if feature.statistic else COVARIATE
+
+
+def _table(
+    shares: dict[tuple[str, Measure], float], items: list[str], order: list[Measure], note: str
+) -> Figure:
     totals: dict[Measure, float] = defaultdict(float)
     for (_, measure), share in shares.items():
         totals[measure] += share
-    measures = sorted(nlargest(MOST_MEASURES, totals, key=lambda measure: totals[measure]), key=_place)
+    measures = sorted(nlargest(MOST_MEASURES, totals, key=lambda measure: totals[measure]), key=order.index)
     if len(totals) > len(measures):
         note += f" The {len(measures)} most selected of {len(totals)} measures."
     covariates = sorted({row for row, measure in shares if measure == COVARIATE and measure in measures})
@@ -84,28 +89,10 @@ def _table(shares: dict[tuple[str, Measure], float], items: list[str], note: str
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.spines["bottom"].set_visible(False)
     figure.set_figheight((head_height + ROW_HEIGHT * len(rows) + 12) / 72)
-    add_legend(
-        figure,
-        [Patch(color=dark, label="Share of fits that selected it"), Patch(color=GRID, label="The rest")],
-    )
+    key = {"Share of fits that selected it": dark, "The rest": GRID}
+    add_legend(figure, [Patch(color=colour, label=label) for label, colour in key.items()])
     add_note(figure, note)
     return figure
-
-
-def _cell(feature: str, items: list[str]) -> tuple[str, Measure]:
-    """A feature's row, and its column as a series and a statistic."""
-    label = feature_label(feature, items)
-    if label == feature:
-        return feature, COVARIATE
-    row, _, measure = label.rpartition(": ")
-    series, _, statistic = measure.rpartition(", ")
-    return row, (series or RATING, statistic)
-
-
-def _place(measure: Measure) -> tuple[int, int, str]:
-    series, statistics = [RATING, *SERIES.values(), ""], list(STATISTICS.values())
-    known = measure[1] in statistics
-    return series.index(measure[0]), statistics.index(measure[1]) if known else len(statistics), measure[1]
 
 
 def _draw_heads(axes: Axes, measures: list[Measure], room: float) -> tuple[list[float], float]:
