@@ -290,6 +290,13 @@ def test_a_shortening_shows_every_protocol():
         assert_legible(each)
 
 
+@pytest.mark.parametrize("most", [11, 1100, 2900, 31_000, 450_000])
+def test_the_labels_of_a_long_protocol_stay_apart(most):
+    summary = stored("shortening")
+    full = summary.full.changed(answers=most)
+    assert_legible(burden.all_burdens(summary.changed(full=full, protocols=[summary.protocols[0], full])))
+
+
 def test_wrapped_lines_fit():
     rng = np.random.default_rng(0)
     for _ in range(200):

@@ -60,8 +60,10 @@ def all_burdens(summary: ShorteningSummary) -> Figure | None:
         }
         _plot_estimates(axes, [summary.headline.answers], [summary.headline], look, width=1.3)
     most = summary.full.answers
-    counts = [step * 10**power for power in range(len(str(most))) for step in (1, 3)]
-    ticks = [*(count for count in counts if count <= most / 1.7), most]
+    steps = (1, 3) if most < 3000 else (1,)
+    counts = [step * 10**power for power in range(len(str(most))) for step in steps]
+    # The last eighth of the axis is kept for the full protocol's label.
+    ticks = [*(count for count in counts if count < most ** (7 / 8)), most]
     axes.set(xscale="log", xlabel="Answers asked of each person (log scale)")
     axes.set_xticks(ticks, [f"{count:,}" for count in ticks])
     axes.minorticks_off()

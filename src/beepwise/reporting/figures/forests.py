@@ -14,16 +14,13 @@ from beepwise.records import Estimate
 from beepwise.reporting.figures.column import add_note, column, styled
 from beepwise.reporting.figures.style import (
     ASIDE,
-    GRID,
     HEADLINE,
     INK,
     INNER_WIDTH,
-    MARGIN,
     MUTED,
     REFERENCE,
     RULE,
     WASH,
-    WIDTH,
     Look,
     round_ticks,
 )
@@ -95,9 +92,8 @@ def design_choices(summary: Evaluation) -> Figure | None:
     for choice, options in groupby(summary.design_choices, lambda option: option.choice):
         rows.append(Row(choice.capitalize()))
         for each in sorted(options, key=lambda option: -option.adjusted_auc):
-            rows.append(
-                Row(each.option, Estimate(each.adjusted_auc, each.lower_quartile, each.upper_quartile))
-            )
+            spread = Estimate(each.adjusted_auc, each.lower_quartile, each.upper_quartile)
+            rows.append(Row(each.option, spread))
     figure = forest(rows, ("Option", "Adjusted mean (quartiles)"), digits=3, padding=1.5)
     figure.axes[0].set_xlabel(summary.metrics[0].label)
     figure.axes[0].xaxis.set_major_locator(round_ticks(3))
@@ -128,12 +124,7 @@ def forest(
     right = 9 + widest((_in_words(row.estimate, digits) for row in rows if row.estimate), SMALL, bold=True)
     # Shading and rules span the figure, and so must not count in its layout.
     across = blended_transform_factory(figure.transFigure, axes.transData)
-    span: Look = {
-        "xmin": MARGIN / 2 / WIDTH,
-        "xmax": 1 - MARGIN / 2 / WIDTH,
-        "clip_on": False,
-        "in_layout": False,
-    }
+    span: Look = {"xmin": 0.01, "xmax": 0.99, "clip_on": False, "in_layout": False}
     _write_beside(axes, headings[0], 4, left, **ASIDE)
     _write_beside(axes, headings[1], 4, right, edge=1, ha="right", **ASIDE)
     axes.axhspan(0, HEADER, color="white", linewidth=0, zorder=1.8)
@@ -148,19 +139,7 @@ def forest(
         if row.stressed:
             axes.axhspan(top, bottom, color=WASH, linewidth=0, zorder=0, **span).set_transform(across)
         if row.estimate:
-            middle, colour = (top + bottom) / 2, INK if row.estimate.is_known else MUTED
-            look = STRESSED if row.stressed else PLAIN
-            axes.plot(
-                [row.estimate.low, row.estimate.high],
-                [middle, middle],
-                color=look["color"],
-                lw=look["linewidth"],
-            )
-            axes.plot(row.estimate.value, middle, clip_on=False, in_layout=False, label=row.label, **look)
-            words = _in_words(row.estimate, digits)
-            _write_beside(
-                axes, words, middle, right, edge=1, ha="right", size=SMALL, color=colour, weight=weight
-            )
+            _draw_estimate(axes, row.estimate, (top + bottom) / 2, right, digits, row.stressed)
         else:
             # No grid runs through a title.
             axes.axhspan(top, bottom, color="white", linewidth=0, zorder=1.8)
@@ -168,10 +147,20 @@ def forest(
     if reference is not None:
         axes.axvline(reference, zorder=1.6, **REFERENCE)
     axes.set(ylim=(top + 1, 0), yticks=[])
-    axes.grid(axis="x", color=GRID)
+    axes.grid(axis="x")
     axes.xaxis.set_major_locator(round_ticks())
     figure.set_figheight((top + 34) / 72)
     return figure
+
+
+def _draw_estimate(
+    axes: Axes, estimate: Estimate, y: float, right: float, digits: int, stressed: bool
+) -> None:
+    look, weight = (STRESSED, "bold") if stressed else (PLAIN, "normal")
+    axes.plot([estimate.low, estimate.high], [y, y], color=look["color"], linewidth=look["linewidth"])
+    axes.plot(estimate.value, y, clip_on=False, in_layout=False, **look)
+    words, colour = _in_words(estimate, digits), INK if estimate.is_known else MUTED
+    _write_beside(axes, words, y, right, edge=1, ha="right", size=SMALL, color=colour, weight=weight)
 
 
 def _write_beside(axes: Axes, words: str, y: float, offset: float, edge: int = 0, **look: Any) -> None:
