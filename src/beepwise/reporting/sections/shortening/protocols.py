@@ -6,7 +6,6 @@ from beepwise.reporting.cells import Cell
 from beepwise.reporting.figures.burden import best_for_their_length, one_burden
 from beepwise.reporting.section import METHODS, Chapter, Figure, Pair, Section, Slot, Stack, Table, Text
 from beepwise.reporting.sections.methods import DELONG, FAMILIES
-from beepwise.results.shortening_parts import ProtocolScores
 from beepwise.results.summary import ShorteningSummary
 from beepwise.words import counted, listed
 
@@ -40,8 +39,7 @@ def single_cuts(summary: ShorteningSummary) -> Section:
 
 def combined_cuts(summary: ShorteningSummary) -> Section:
     metric, kept, burdens = summary.metrics[0], summary.headline.items, ("items", "beeps_per_day", "days")
-    rows = [row.as_data() for row in summary.protocols] if summary.recommended else []
-    leaders = map(ProtocolScores.model_validate, best_for_their_length(rows))
+    leaders = best_for_their_length(summary.protocols) if summary.recommended else []
     best = Table(
         "best-protocols",
         [row.model_dump(exclude={"recommended"}) | {"recommended": row.recommended} for row in leaders],
