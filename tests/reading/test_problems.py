@@ -3,13 +3,14 @@
 from dataclasses import fields
 from datetime import time
 from pathlib import Path
+from subprocess import list2cmdline
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import beepwise as bw
-from beepwise.problems import BeepwiseError
+from beepwise.problems import BeepwiseError, UnnamedColumns
 from beepwise.reading.columns import Columns
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -97,3 +98,10 @@ def test_every_fix_gets_past_its_problem():
     )
     expected = "missing-code needs-timezone cut-days duplicates several-periods unnamed-ids unnamed-cases"
     assert solved >= set(expected.split())
+
+
+def test_a_guess_leaves_unclear_cases_open_and_is_quoted_on_windows_too():
+    table = pd.DataFrame({"subject": [1, 2], "day": 1, "group": ["a", "b"]})
+    with pytest.raises(UnnamedColumns) as refused:
+        bw.read(table)
+    assert list2cmdline([refused.value.likely_options["case"]]) == '"<choose a or b>"'

@@ -94,7 +94,7 @@ def test_source_and_row_order_do_not_matter(reference_folder):
     ("old", "new", "options", "message"),
     [
         ("", "", {"items": "Dwon"}, 'no column "Dwon". The nearest names: "down"'),
-        ("wave", "down", {}, '2 columns called "down"'),
+        ("wave", "down", {}, '2 columns named "down"'),
         ("", "", {"covariates": "down"}, "both `items` and `covariates`"),
         ("7,3,4", "7,3,often", {}, 'esm.csv, row 6: "down" is often, not a number'),
         ("7,3,4", "7,3,inf", {}, 'row 6: "down" is inf'),

@@ -46,9 +46,8 @@ def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False, **
     """
     needs_outcome |= any(option is not None for option in (columns.outcome, columns.case, columns.control))
     file = source if isinstance(source, Source) else open_source(source, columns.sheet, columns.encoding)
-    people_file = (
-        None if columns.people_file is None else open_source(columns.people_file, None, columns.encoding)
-    )
+    people = columns.people_file
+    people_file = None if people is None else open_source(people, None, columns.encoding)
     try:
         roles = assign_roles(file, people_file, columns, needs_outcome=needs_outcome)
         if needs_outcome:
@@ -73,9 +72,8 @@ def _read(
     everything = PersonRows(rest, read_ids(rest, roles))
     everything = everything.keep(~everything.ids.gaps)
     check_limit(file.name, "people", len(everything.ids.levels), "Check `person`.")
-    check_limit(
-        file.name, "ratings", len(whole) * (1 if roles.question else len(roles.rated)), "Name fewer items."
-    )
+    ratings_a_row = 1 if roles.question else len(roles.rated)
+    check_limit(file.name, "ratings", len(whole) * ratings_a_row, "Name fewer items.")
     chosen, form_notes = chosen_rows(everything.table, roles)
     chosen_only = everything.keep(chosen)
     refuse_totals(chosen_only.table, roles, chosen_only.ids)
@@ -100,7 +98,8 @@ def _read(
     never_answered = 0
     if people_file:
         listed, never_answered = in_people_file(people_file, roles, beeps.ids.levels)
-        places = {name: [listed] * (name in listed.table.cells) + found for name, found in places.items()}
+        for name in places.keys() & set(listed.table.cells):
+            places[name].insert(0, listed)
     people = read_people(places, roles, beeps.ids.levels, answers, columns, scales, needs_outcome)
 
     is_chosen = np.bincount(beeps.ids.codes, minlength=len(answers)) > 0

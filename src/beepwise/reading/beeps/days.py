@@ -20,7 +20,7 @@ EVENINGS = "An entry in the small hours counts as the evening before's."
 IF_DAYS_AND_DATES_DIFFER = (
     Fix("day", remove=True, when="To use the date"),
     Fix("day_starts", example="04:00", when="For beeps after midnight"),
-    Fix("where", example=["COL=VALUE"], when="To choose one of several periods"),
+    Fix("where", example=["period=1"], when="To choose one of several periods"),
 )
 
 
@@ -113,4 +113,4 @@ def _days(
     day = np.where(are_dates & (day == times.date), date, day)
     fixes = nights.ASK_FOR_ZONE if clock.may_be_elsewhere(times) else IF_DAYS_AND_DATES_DIFFER
     counters.refuse_contradiction(table, [roles.day, *roles.time], ids.codes, day, date, are_dates, fixes)
-    return day if not are_dates else np.where(np.isnan(date), day, date), times, not are_dates
+    return np.where(are_dates & ~np.isnan(date), date, day), times, not are_dates

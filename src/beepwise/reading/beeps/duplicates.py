@@ -21,7 +21,7 @@ SHARE_OF_FILE, SHARE_OF_PERSON = 0.05, 0.25
 NO_ACCIDENT = (
     "So many are no accident: the days may start again in a second period, or two people share an id."
 )
-CHOOSE_A_FORM = Fix("where", example=["COL=VALUE"], when="To choose a form")
+CHOOSE_A_FORM = Fix("where", example=["form=evening"], when="To choose a form")
 
 
 @dataclass(frozen=True, eq=False)

@@ -75,13 +75,11 @@ def build_grid(
         raise DiaryError("no-answers", text, place=table.place())
     if roles.day and days.times is None:
         counters.refuse_wrapping(table, roles.day, placed)
-    refuse_stray_days(
-        table, names[0], placed.keep(has_answers), None if columns.days == "all" else columns.days
-    )
+    days_asked = None if columns.days == "all" else columns.days
+    refuse_stray_days(table, names[0], placed.keep(has_answers), days_asked)
     twins = partial(Twins, unnamed, [roles.person, *names] if roles.person else names, ids.codes)
-    numbered = number_beeps(
-        twins(placed.rows, placed.opens_day), placed, days, counter, answered, roles, columns
-    )
+    rows_of_days = twins(placed.rows, placed.opens_day)
+    numbered = number_beeps(rows_of_days, placed, days, counter, answered, roles, columns)
 
     late, delay_notes = late_answers(clock, roles, days.timed, answered, columns.max_delay)
     kept = np.flatnonzero(has_answers & ~late[placed.rows])
@@ -91,11 +89,10 @@ def build_grid(
             "no-answers", text, place=Place(table.name, option="max_delay"), value=columns.max_delay
         )
     opens_beep = changes(placed.person[kept], placed.day[kept], numbered.beep[kept])
-    rows = twins(placed.rows[kept], opens_beep).one_row_a_beep(
-        ratings,
-        columns.duplicates,
-        partial(answered_at, clock, roles, days.timed, place),
-        is_daily=numbered.beeps_per_day == 1,
+    rows_of_beeps = twins(placed.rows[kept], opens_beep)
+    when = partial(answered_at, clock, roles, days.timed, place)
+    rows = rows_of_beeps.one_row_a_beep(
+        ratings, columns.duplicates, when, is_daily=numbered.beeps_per_day == 1
     )
     beeps = _Beeps(rows, *(each[kept[opens_beep]] for each in (placed.person, placed.day, numbered.beep)))
     if roles.keeps_whole_days and counter:

@@ -55,9 +55,8 @@ def refuse_days_that_need_a_zone(table: RawTable, names: list[str], placed: Plac
 def days_of_evening_entries(person: Ints, times: Times) -> Floats:
     """In a daily diary that a person keeps in the evening, an entry in the small hours is the evening's."""
     usual = _usual_times(person, times.clock)
-    day_starts = np.where(
-        (usual >= EVENING[0]) & (usual < EVENING[1]), np.maximum(DAWN, usual + LATEST_ENTRY), 0
-    )
+    in_evening = (usual >= EVENING[0]) & (usual < EVENING[1])
+    day_starts = np.where(in_evening, np.maximum(DAWN, usual + LATEST_ENTRY), 0)
     return times.date - (times.clock < day_starts[person])
 
 

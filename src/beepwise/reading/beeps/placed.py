@@ -81,15 +81,13 @@ def place_rows(person: Ints, day: Floats, place: Floats) -> Placed:
     rows = np.flatnonzero(known)
     keys = [key if known.all() else key[rows] for key in (person, day, place)]
     people, days, places = (key.astype(np.int64, copy=False) for key in keys)
-    if len(rows):
-        order = _order(people, days, places)
-        if order is not None:
-            rows, people, days, places = rows[order], people[order], days[order], places[order]
+    if len(rows) and (order := _order(people, days, places)) is not None:
+        rows, people, days, places = rows[order], people[order], days[order], places[order]
     return Placed(rows, people, days, places)
 
 
 def _order(people: Ints, days: Ints, places: Ints) -> Ints | None:
-    """None if the rows are in order already."""
+    """None if the rows are in order already. One combined key sorts faster than three, if it fits."""
     day_span, place_span = int(np.ptp(days)) + 1, int(np.ptp(places)) + 1
     if (int(people.max()) + 1) * day_span * place_span >= 2**63:
         return np.asarray(np.lexsort((places, days, people)))
@@ -107,6 +105,5 @@ def is_daily(placed: Placed, last_beeps: Ints) -> bool:
     double, person = last_beeps > 1, placed.person[placed.day_starts]
     own = np.bincount(person, double)
     is_habit = (own >= 3) & (2 * own > np.bincount(person))
-    return bool(
-        double.sum() <= max(rare_days(len(double)), MOST_DOUBLE_DAYS * len(double)) and not is_habit.any()
-    )
+    most = max(rare_days(len(double)), MOST_DOUBLE_DAYS * len(double))
+    return bool(double.sum() <= most and not is_habit.any())

@@ -96,9 +96,8 @@ def refuse_stray_days(table: RawTable, name: str, placed: Placed, days_asked: in
     rows = run_lengths(placed.day_starts[stretches], len(placed.rows))
     whose = np.cumsum(opens)[stretches] - 1
     most_rows = np.maximum.reduceat(rows, np.flatnonzero(opens[stretches]))[whose]
-    is_stray = (
-        (run_lengths(stretches, len(day)) == 1) & (3 * rows <= most_rows) & (spans[whose] > (days_asked or 0))
-    )
+    is_lone_day = run_lengths(stretches, len(day)) == 1
+    is_stray = is_lone_day & (3 * rows <= most_rows) & (spans[whose] > (days_asked or 0))
     people = len(np.unique(whose[is_stray]))
     if not people or people > max(2, len(starts) / 2):  # What most diaries have is the design.
         return

@@ -93,9 +93,8 @@ class Unnamed:
         moment = np.full(len(self.table), -1)
         moment[placed.rows] = np.cumsum(placed.opens_beep)
         rows = np.sort(placed.rows)
-        likely = [
-            (name, each) for name, each in self.columns() if _holds_ids(name, each.take(rows), moment[rows])
-        ]
+        others = self.columns()
+        likely = [(name, each) for name, each in others if _holds_ids(name, each.take(rows), moment[rows])]
         if likely:
             name, column = max(likely, key=lambda each: bool(MAY_BE_AN_ID.fullmatch(each[0])))
             raise UnnamedColumns(

@@ -195,9 +195,8 @@ def _negative(tally: _Tally, scales: _Scales, numbers: Floats) -> list[float]:
         return deep + _negative(inner, scales, numbers)
     if rest.low >= 1 and rest.count(rest.low) >= OFTEN and rest.top <= LIKERT_TOP:
         # Nobody chose 0, so this is no scale around it, unless it is one that leaves 0 out.
-        may_skip_zero = rest.top <= 5 and (
-            -tally.low >= rest.top - 1 if rest.top > 2 else -tally.low == rest.top
-        )
+        is_symmetric = -tally.low >= rest.top - 1 if rest.top > 2 else -tally.low == rest.top
+        may_skip_zero = rest.top <= 5 and is_symmetric
         return [] if may_skip_zero else negative
     skips_minus_one = not tally.count(-1) and min(rest.count(0), tally.count(*negative)) >= OFTEN
     if skips_minus_one and len(negative) <= 2 and all(map(rest.count, (1, 2, 3, 4))):
@@ -229,10 +228,8 @@ def _just_above(tally: _Tally, scales: _Scales, numbers: Floats) -> list[float]:
         company = _Company(numbers, codes, rest)
         is_odd = 9 in codes or OFTEN * tally.count(*codes) <= rest.count(rest.top)
         is_foreign = is_odd and rest.low == 1 and scales.hold(rest) and not company.is_like_them
-        is_bump = (
-            tally.count(6) > tally.count(7)
-            and min(tally.count(8), tally.count(9)) > 2 * tally.count(7) + OFTEN
-        )
+        dips_at_seven = tally.count(6) > tally.count(7)
+        is_bump = dips_at_seven and min(tally.count(8), tally.count(9)) > 2 * tally.count(7) + OFTEN
         return codes if is_foreign or is_bump or company.is_random or _breaks_off(tally, codes, 7, 6) else []
     is_heap = rest.is_unbroken and tally.count(*codes) > max(OFTEN - 1, rest.count(rest.top))
     if rest.ends_firmly or scales.hold(rest) or is_heap:

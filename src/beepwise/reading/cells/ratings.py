@@ -17,7 +17,6 @@ from beepwise.reading.roles import Roles
 from beepwise.reading.table import RawTable
 
 UNLIKE_RANGES = 4
-_BLOCK_ROWS = 4096
 
 
 def codes_for(name: str, missing: Sequence[str]) -> list[str]:
@@ -55,17 +54,8 @@ def item_ratings(
     for name, parts in roles.composites.items():
         columns[name], scale = _composite(name, parts, rated, scales)
         scales |= {name: scale} if scale else {}
-    ratings = _stacked([columns[item] for item in roles.items])
+    ratings = np.column_stack([columns[item] for item in roles.items])
     return ratings, {item: scales[item] for item in roles.items if item in scales}
-
-
-def _stacked(columns: list[Floats]) -> Floats:
-    """`np.column_stack`, in blocks that stay in the processor's cache."""
-    stacked = np.empty((len(columns[0]), len(columns)))
-    for start in range(0, len(stacked), _BLOCK_ROWS):
-        rows = slice(start, start + _BLOCK_ROWS)
-        stacked[rows] = np.array([column[rows] for column in columns]).T
-    return stacked
 
 
 def _composite(
@@ -74,6 +64,7 @@ def _composite(
     """The mean of the answered parts, where at least half are."""
     items = [part.removeprefix("-") for part in parts]
     declared = {scales[item] for item in items if item in scales}
+    # Where no scale is declared, only how far each part reaches shows that they differ.
     reaches = [np.fmax.reduce(np.abs(rated[item]), initial=1) for item in items]
     is_declared = all(item in scales for item in items)
     if len(declared) > 1 or (not is_declared and max(reaches) > UNLIKE_RANGES * max(min(reaches), 5)):

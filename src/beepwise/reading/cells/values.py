@@ -172,14 +172,9 @@ def _texts(cells: "pd.Series[Any]") -> Any:
 
 
 def _as_floats(texts: Any) -> Floats | None:
-    numbers, start = np.empty(len(texts)), 0
     try:
-        # Arrow is slow to fail on a long column.
-        texts[:_FIRST_ROWS].cast(pa.float64())
-        for chunk in texts.chunks:
-            part = chunk.cast(pa.float64()).to_numpy(zero_copy_only=False)
-            np.add(part, 0.0, out=numbers[start : start + len(part)])
-            start += len(part)
+        texts[:_FIRST_ROWS].cast(pa.float64())  # Arrow is slow to fail on a long column.
+        numbers: Floats = texts.cast(pa.float64()).to_numpy() + 0.0
     except pa.ArrowInvalid:
         return None
     return numbers if np.count_nonzero(np.isfinite(numbers)) == len(texts) - texts.null_count else None

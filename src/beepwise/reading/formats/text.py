@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer import from_bytes
 from pyarrow import csv
 
 from beepwise.diary.limits import check_limit
@@ -32,8 +32,8 @@ class TextFile(Source):
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.name = path.name
         check_limit(self.name, "bytes when unpacked", path.stat().st_size)
-        text, encoding = (_decoded(path, encoding), encoding) if encoding else _as_utf8(path)
-        check_limit(self.name, "rows", (_count(text, "\n") or _count(text, "\r")) - 1)
+        text, encoding = _decoded(path, encoding) if encoding else _as_utf8(path)
+        check_limit(self.name, "rows", (text.count(b"\n") or text.count(b"\r")) - 1)
         self._dialect = find_dialect(self.name, text)
         sample = self._dialect.sample(text)
         header = find_header(sample)
@@ -164,9 +164,9 @@ def _as_frame(table: Any) -> pd.DataFrame:
     return cells
 
 
-def _decoded(path: Path, encoding: str) -> bytes:
+def _decoded(path: Path, encoding: str) -> tuple[bytes, str]:
     try:
-        return path.read_bytes().decode(encoding).removeprefix("\N{BYTE ORDER MARK}").encode()
+        return path.read_bytes().decode(encoding).removeprefix("\N{BYTE ORDER MARK}").encode(), encoding
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         text = f"line {line} is not text in {encoding}. Check `encoding`."
@@ -182,7 +182,10 @@ def _as_utf8(path: Path) -> tuple[bytes, str]:
         path.read_bytes(), cp_isolation=list(_ENCODINGS), threshold=np.inf, preemptive_behaviour=False
     )
     match = min(matches, key=lambda each: list(_ENCODINGS).index(each.encoding), default=None)
-    text = b"" if match is None else bytes(match.raw) if _is_plain_utf8(match) else match.output()
+    text = b""
+    if match is not None:
+        # Plain UTF-8 is used as it is, which saves two copies of the file.
+        text = bytes(match.raw) if match.encoding == "utf_8" and not match.bom else match.output()
     if match is None or b"\0" in text:
         problem = (
             f"it is not text in {', '.join(_ENCODINGS.values())}.\n"
@@ -192,15 +195,3 @@ def _as_utf8(path: Path) -> tuple[bytes, str]:
             "wrong-encoding", problem, Fix("encoding", when="If it is text"), place=Place(path.name)
         )
     return text, _ENCODINGS[match.encoding]
-
-
-def _is_plain_utf8(match: CharsetMatch) -> bool:
-    """Then the file's own bytes will do, which saves two copies of it."""
-    return match.encoding == "utf_8" and not match.bom
-
-
-def _count(text: bytes, character: str) -> int:
-    """Several times as fast as bytes.count."""
-    codes = np.frombuffer(text, np.uint8)
-    blocks = (codes[start : start + 2**18] for start in range(0, len(codes), 2**18))
-    return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)
