@@ -17,6 +17,7 @@ PAPER_ITEMS = (
     *("anxious", "down", "guilty", "insecure", "irritated", "lonely", "suspicious"),
 )
 
+Names = str | Sequence[str]
 Value = str | float
 Values = Value | Sequence[Value]
 
@@ -40,13 +41,11 @@ class Columns:
     )
     day: str | None = _option("COL", "The column that numbers the days. Default: day.")
     beep: str | None = _option("COL", "The column that numbers the beeps within a day. Default: beep.")
-    time: str | Sequence[str] | None = _option(
+    time: Names | None = _option(
         "COL",
         "The column of dates or times from which days and beeps are numbered; DATE,TIME if they are apart.",
     )
-    items: str | Sequence[str] | None = _option(
-        "A,B", "The columns of ratings, as A,B,C. Default: the paper's ten items."
-    )
+    items: Names | None = _option("A,B", "The columns of ratings, as A,B,C. Default: the paper's ten items.")
     outcome: str | None = _option("COL", "The column that tells cases from controls. Default: status.")
     case: Values | None = _option(
         "VALUE", "The outcome values of cases, as V or V,V. Needed unless the values are patient and control."
@@ -54,7 +53,7 @@ class Columns:
     control: Values | None = _option(
         "VALUE", "The outcome values of controls. Needed if the outcome has more than two values."
     )
-    covariates: str | Sequence[str] | None = _option(
+    covariates: Names | None = _option(
         "A,B", "Columns with one value a person to use as predictors too, such as age,sex."
     )
     site: str | None = _option("COL", "The column that names each person's site or study.")
@@ -75,13 +74,13 @@ class Columns:
     missing: Values | None = _option(
         "CODES", 'Codes that mean "not answered" in items, covariates and the outcome, such as -99,-9.'
     )
-    scale: str | Sequence[str] | Sequence[float] | Mapping[str, Sequence[float]] | None = _option(
+    scale: Names | Sequence[float] | Mapping[str, Sequence[float]] | None = _option(
         "LO:HI", "The range of the ratings, as LO:HI for all items or ITEM=LO:HI for one. Repeatable."
     )
-    where: str | Sequence[str] | Mapping[str, Values] | None = _option(
+    where: Names | Mapping[str, Values] | None = _option(
         "COL=VALUE", "Use only the rows with COL=VALUE. Repeatable."
     )
-    composite: str | Sequence[str] | Mapping[str, Sequence[str]] | None = _option(
+    composite: Names | Mapping[str, Sequence[str]] | None = _option(
         "NAME=A,B",
         "A further item that is the mean of others, as NAME=A,B,-C, where a minus reverses. Repeatable.",
     )

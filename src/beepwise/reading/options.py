@@ -25,24 +25,16 @@ def checked(option: str, given: Any) -> Any:
             _require(_is_values(value), option, value, "one name or value, or a list of them")
             _require(option != "time" or len(as_list(value)) <= 2, option, value, "one column, or DATE,TIME")
         case "days":
-            _require(
-                value == "all" or (type(value) is int and value > 0),
-                option,
-                value,
-                "a whole number of at least 1, or all",
-            )
+            is_count = type(value) is int and value > 0
+            _require(is_count or value == "all", option, value, "a whole number of at least 1, or all")
         case "min_beeps":
             check_count(option, value)
         case "beeps_per_day":
             check_count(option, value)
             check_limit(Place(option=option), "beeps a day", value, "Give fewer.")
         case "max_gap" | "max_delay":
-            _require(
-                type(value) in (int, float) and 0 < value < math.inf,
-                option,
-                value,
-                "a number of minutes above 0",
-            )
+            is_number = type(value) in (int, float)
+            _require(is_number and 0 < value < math.inf, option, value, "a number of minutes above 0")
         case "duplicates":
             _require(value in ("first", "last"), option, value, "first or last")
         case "date_order":
@@ -129,9 +121,8 @@ def _range(ends: Any) -> Scale:
         low, high = map(float, ends.split(":") if isinstance(ends, str) else ends)
     except (TypeError, ValueError):
         low = high = math.nan
-    _require(
-        -math.inf < low < high < math.inf, "scale", ends, "LO:HI with LO below HI, such as 1:7 or down=0:100"
-    )
+    if not -math.inf < low < high < math.inf:
+        raise bad_value("scale", ends, "LO:HI with LO below HI, such as 1:7 or down=0:100")
     return low, high
 
 
@@ -149,21 +140,14 @@ def parse_where(where: Any) -> dict[str, list[str]]:
 
 
 def parse_composite(composite: Any) -> dict[str, list[str]]:
-    if isinstance(composite, dict):
-        given = composite
-    else:
-        given = {
-            name.strip(): parts
-            for name, _, parts in (str(text).partition("=") for text in _entries(composite))
-        }
+    given = composite
+    if not isinstance(composite, dict):
+        entries = (str(text).partition("=") for text in _entries(composite))
+        given = {name.strip(): parts for name, _, parts in entries}
     composites = {name: as_list(parts) for name, parts in given.items()}
-    is_whole = all(name and parts for name, parts in composites.items()) and all(
-        map(_is_values, given.values())
-    )
-    is_nested = composites.keys() & parts_of(composites)
-    _require(
-        is_whole and not is_nested, "composite", composite, "a new name and columns of the file: NAME=A,B,-C"
-    )
+    is_whole = all(name and parts and _is_values(given[name]) for name, parts in composites.items())
+    if not is_whole or composites.keys() & parts_of(composites):
+        raise bad_value("composite", composite, "a new name and columns of the file: NAME=A,B,-C")
     return composites
 
 

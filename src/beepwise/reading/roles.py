@@ -98,7 +98,7 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
 
     day, beep = columns.day or if_present("day"), columns.beep or if_present("beep")
     time = columns.listed("time")
-    own_time = [name.casefold() for name in time] in ([], [name.casefold() for name in layout.time])
+    is_platforms_time = [name.casefold() for name in time] in ([], [name.casefold() for name in layout.time])
     if not time and not (columns.day and columns.beep) and (layout.time or not day):
         time = list(layout.time)
     if time:
@@ -106,6 +106,7 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
         day = columns.day
     elif not day:
         day = "day"
+    # "status" is the outcome by default, unless it was given another role.
     has_status = any(each and has_column(each, "status") for each in (source, people))
     status_is_free = has_status and "status" not in map(str.casefold, items + columns.listed("covariates"))
     person = columns.person or if_present("person") or if_present(layout.person)
@@ -118,7 +119,7 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
         time=time,
         response_time=columns.response_time or if_present(layout.response_time),
         date_order=columns.date_order or layout.date_order,
-        scheduled=layout.scheduled if own_time and time else None,
+        scheduled=layout.scheduled if is_platforms_time and time else None,
         items=list(dict.fromkeys([*items, *composites])),
         composites=composites,
         question=columns.question,
