@@ -10,11 +10,11 @@ import pytest
 import beepwise as bw
 from beepwise.cli.main import main
 from beepwise.cli.wording import FLAGS
+from beepwise.measures.feature_sets import feature_label
 from beepwise.problems import Wording
 from beepwise.reporting.report import figures_of, summary_text, write_report
 from beepwise.reporting.section import Chapter, Figure, Finding, Section, Table
 from beepwise.reporting.sections.contents import CONTENTS, STUDY
-from beepwise.reporting.words import feature_label
 
 ITEM, SITE, LABEL = '=<img src=x onerror="alert(1)">$a_{', "@$\\frac$</td>", "+<b>ill</b>"
 

@@ -5,11 +5,11 @@ import pandas as pd
 
 from beepwise.arrays import Floats
 from beepwise.diary.diary import Diary
+from beepwise.measures.feature_sets import feature_label
 from beepwise.model.model import Model
 from beepwise.model.scoring import Scores, drivers
 from beepwise.outcomes.two_groups.usefulness import at_prevalence
 from beepwise.reading.cells.values import natural_key
-from beepwise.reporting.words import feature_label
 
 NOTICEABLE = 0.005
 

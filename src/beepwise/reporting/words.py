@@ -1,12 +1,8 @@
 """Numbers and names as a reader should see them."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from beepwise.measures.feature_sets import feature_label as feature_label
 from beepwise.records import Estimate
-
-Summary = dict[str, Any]
 
 PIPELINES = {
     "baseline-mean-sd": "item means and SDs",

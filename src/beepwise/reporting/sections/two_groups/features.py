@@ -3,10 +3,10 @@
 from functools import partial
 from itertools import zip_longest
 
+from beepwise.measures.feature_sets import feature_label
 from beepwise.reporting.cells import Cell
 from beepwise.reporting.figures import groups, stability
 from beepwise.reporting.section import Chapter, Figure, Pair, Row, Section, Table, Text
-from beepwise.reporting.words import feature_label
 from beepwise.results.parts import LeadingFeature, Rankings
 from beepwise.results.summary import StudySummary
 
