@@ -1,21 +1,12 @@
-"""The application, and the options that several commands share."""
+"""The application, and how a command calls its function and shows the result."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import Field, fields, make_dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
 from cyclopts import App, Parameter
 
 import beepwise as bw
 from beepwise.cli.wording import FLAGS
-from beepwise.reading.columns import Columns
-
-
-def _flag(option: Field[Any]) -> tuple[str, Any, None]:
-    shown = Parameter(metavar=option.metadata["metavar"], help=FLAGS.text(option.metadata["help"]))
-    return option.name, Annotated[option.type, shown], None
-
 
 app = App(
     name="beepwise",
@@ -25,22 +16,6 @@ app = App(
     result_action="return_none",
     suppress_keyboard_interrupt=False,
 )
-if TYPE_CHECKING:
-    _Flags = Columns
-else:
-    # The fields of `Columns` without its checks, whose errors the parser would reword.
-    _Flags = make_dataclass(
-        "Flags", map(_flag, fields(Columns)), namespace={"__module__": __name__}, kw_only=True
-    )
-ColumnOptions = Annotated[_Flags, Parameter(name="*", group="Columns", allow_leading_hyphen=True)]
-File = Annotated[Path, Parameter(name="FILE")]
-Folder = Annotated[Path, Parameter(name="DIR", help="A results folder.")]
-OutFile = Annotated[Path, Parameter(metavar="FILE", help="Where to write. Nothing of yours is overwritten.")]
-OutFolder = Annotated[OutFile, Parameter(metavar="DIR")]
-N, NUMBER, NAME, NAMES = (Parameter(metavar=shown) for shown in ("N", "X", "NAME", "A,B"))
-Jobs = Annotated[int | None, N, Parameter(help="How many cores to use. Default: all that are allowed.")]
-Quiet = Annotated[bool, Parameter(help="Show no progress.")]
-UNNAMED = _Flags()
 Result = TypeVar("Result")
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import beepwise as bw
-from beepwise.cli.app import NAME, NUMBER, UNNAMED, ColumnOptions, File, N, OutFile, app, call
+from beepwise.cli.app import app, call
+from beepwise.cli.options import NAME, NUMBER, UNNAMED, ColumnOptions, File, N, OutFile
 from beepwise.cli.wording import FLAGS
 from beepwise.diary.limits import LIMITS
 from beepwise.words import counted

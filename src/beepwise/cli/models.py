@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Annotated
 
 import beepwise as bw
-from beepwise.cli.app import (
+from beepwise.cli.app import app, call, show
+from beepwise.cli.options import (
     NAME,
     NUMBER,
     UNNAMED,
@@ -15,9 +16,6 @@ from beepwise.cli.app import (
     OutFile,
     OutFolder,
     Quiet,
-    app,
-    call,
-    show,
 )
 from beepwise.cli.wording import FLAGS
 from beepwise.words import counted

@@ -6,7 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import beepwise as bw
-from beepwise.cli.app import NAMES, NUMBER, UNNAMED, ColumnOptions, File, N, OutFolder, app, call
+from beepwise.cli.app import app, call
+from beepwise.cli.options import NAMES, NUMBER, UNNAMED, ColumnOptions, File, N, OutFolder
 from beepwise.cli.wording import FLAGS
 
 

@@ -3,20 +3,8 @@
 from typing import Annotated
 
 import beepwise as bw
-from beepwise.cli.app import (
-    NAMES,
-    NUMBER,
-    UNNAMED,
-    ColumnOptions,
-    File,
-    Jobs,
-    N,
-    OutFolder,
-    Quiet,
-    app,
-    call,
-    show,
-)
+from beepwise.cli.app import app, call, show
+from beepwise.cli.options import NAMES, NUMBER, UNNAMED, ColumnOptions, File, Jobs, N, OutFolder, Quiet
 
 
 @app.command(sort_key=10)

@@ -6,21 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import beepwise as bw
-from beepwise.cli.app import (
-    NAME,
-    NUMBER,
-    UNNAMED,
-    ColumnOptions,
-    File,
-    Folder,
-    Jobs,
-    N,
-    OutFolder,
-    Quiet,
-    app,
-    call,
-    show,
-)
+from beepwise.cli.app import app, call, show
+from beepwise.cli.options import NAME, NUMBER, UNNAMED, ColumnOptions, File, Folder, Jobs, N, OutFolder, Quiet
 from beepwise.events import Event, Progress
 from beepwise.problems import Fix, PlanError
 

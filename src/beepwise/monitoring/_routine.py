@@ -174,16 +174,15 @@ def two_levels(
     schedule: Bools,
     outside_verdicts: Ints,
     j_log_j: Floats,
-) -> tuple[Floats, Bools, Ints, Floats]:
-    """Each day's trigger statistic and alarm, and at each alarm its burst's verdict and departure.
+) -> tuple[Bools, Ints, Floats]:
+    """Each day's alarm, and at each alarm its burst's verdict and departure.
 
     The first `sensors` signals drive the trigger, unless a `schedule` of alarms is given. The others judge
     the bursts, unless `outside_verdicts` are given.
     """
     baseline_days, burst_days, rest_days = spans
     signals, rows = values.shape
-    statistic, departure = np.full(rows, np.nan), np.full(rows, np.nan)
-    alarm, verdict = np.zeros(rows, np.bool_), np.zeros(rows, np.int8)
+    alarm, verdict, departure = np.zeros(rows, np.bool_), np.zeros(rows, np.int8), np.full(rows, np.nan)
     baselines, sizes = np.empty((signals, len(j_log_j))), np.zeros(signals, np.int64)
     level, first_inertia = np.zeros(sensors), np.zeros(signals - sensors)
     for person in range(len(starts) - 1):
@@ -201,6 +200,7 @@ def two_levels(
         level[:] = 0.0
         opened, rests_until = -1, start  # `opened` is the alarm row of the burst under way, or -1.
         for row in range(watched - 1, stop):
+            is_due = len(schedule) > 0 and schedule[row]
             if opened >= 0 and row == opened + burst_days:
                 departure[opened] = _departure(
                     values[sensors:],
@@ -236,11 +236,10 @@ def two_levels(
                         variance = _ewma_variance(smoothing, inertia[signal, row - 1], size)
                         squares += level[signal] ** 2 / variance
                         count += 1
-                if has_data:
+                if has_data and row > rests_until:
                     limit = limits[min((row - watched) // BLOCK, len(limits) - 1)]
-                    statistic[row] = _as_normal(squares, count, sensor_overlap) - limit
-            is_due = schedule[row] if len(schedule) else (row > rests_until and statistic[row] > 0)
+                    is_due = _as_normal(squares, count, sensor_overlap) > limit
             if opened < 0 and is_due:
                 alarm[row], opened, rests_until = True, row, row + burst_days + rest_days
                 level[:] = 0.0
-    return statistic, alarm, verdict, departure
+    return alarm, verdict, departure

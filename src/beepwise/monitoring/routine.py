@@ -37,8 +37,6 @@ class Baselines:
 class Course:
     """What the two levels did, for each row. A burst's verdict and departure are at its alarm."""
 
-    excess: Floats
-    """The trigger's statistic less its limit."""
     alarm: Bools
     verdict: Ints
     departure: Floats
