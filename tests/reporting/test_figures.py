@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import warnings
 from functools import partial
 from io import BytesIO
@@ -128,6 +130,13 @@ def test_awkward_names_stay_text_without_warnings_or_changed_settings(study, tmp
     assert "Controls (_$x$)" in words(svgs["compliance"])
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
     assert dict(mpl.rcParams.copy()) == before
+
+
+def test_drawing_leaves_pyplot_and_the_backend_alone():
+    code = "import sys, beepwise; assert beepwise.Results(sys.argv[1]).figures; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code, STORED / "results-1"], text=True).split()
+    assert "matplotlib.figure" in modules
+    assert "matplotlib.pyplot" not in modules
 
 
 def test_a_rebuild_is_identical_and_a_column_wide(study, tmp_path):

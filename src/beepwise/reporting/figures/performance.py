@@ -41,35 +41,17 @@ def box_plots(summary: Evaluation) -> Figure | None:
     handles, repeats = [], set()
     for index, (row, name, look) in enumerate(leaders):
         by_repeat, colour = summary.details[row.pipeline].by_repeat, look["color"]
-        scores = [np.array(by_repeat[metric.name]) for metric in summary.metrics]
-        scores = [each[~np.isnan(each)] for each in scores]
+        scores = [by_repeat[metric.name] for metric in summary.metrics]
         repeats.add(len(scores[0]))
-        places = np.arange(len(scores)) + 0.26 * (index - (len(leaders) - 1) / 2)
-        line = {"color": colour, "linewidth": 0.7}
-        boxes = axes.boxplot(
-            scores,
-            positions=places,
-            widths=0.2,
-            whis=(0, 100),
-            patch_artist=True,
-            manage_ticks=False,
-            showfliers=False,
-            boxprops={"facecolor": tint(colour), "edgecolor": colour, "linewidth": 0.6},
-            whiskerprops=line,
-            capprops=line,
-            medianprops=line,
-        )
-        medians = [np.mean(median.get_ydata()) for median in boxes["medians"]]
-        axes.plot(
-            places,
-            medians,
-            look["marker"],
-            color=colour,
-            markersize=2.6,
-            zorder=3,
-            clip_on=False,
-            label=row.pipeline,
-        )
+        low, lower, median, upper, high = np.nanpercentile(scores, [0, 25, 50, 75, 100], axis=1)
+        x = np.arange(len(scores)) + 0.26 * (index - (len(leaders) - 1) / 2)
+        # `Axes.boxplot` would import pyplot and choose the user's backend.
+        if len(scores[0]) > 1:
+            spread = [median - low, high - median]
+            axes.errorbar(x, median, spread, fmt="none", color=colour, lw=0.7, capsize=2, zorder=1)
+            axes.bar(x, upper - lower, 0.2, lower, color=tint(colour), edgecolor=colour, zorder=2)
+            axes.hlines(median, x - 0.1, x + 0.1, colour, linewidth=0.9)
+        axes.plot(x, median, look["marker"], color=colour, ms=3, zorder=3, clip_on=False, label=row.pipeline)
         handles.append(Line2D([], [], color=colour, marker=look["marker"], linestyle="", label=name))
     axes.set_xticks(range(len(summary.metrics)), [metric.label for metric in summary.metrics])
     axes.set_xlim(-0.5, len(summary.metrics) - 0.5)
