@@ -22,9 +22,8 @@ def folder_for(out: str | Path | None) -> Folder:
 
 def publish(folder: Folder, listener: Listener) -> Results:
     """The folder is held, and its draft has a summary and a leaderboard."""
-    from beepwise.reporting.report import (
-        write_report,
-    )  # Matplotlib loads slowly, and `predict` has no use for it.
+    # Matplotlib loads slowly, and `predict` has no use for it.
+    from beepwise.reporting.report import write_report
 
     with listener.stage("Writing the report"):
         summary = folder.draft.read_summary()
