@@ -177,6 +177,26 @@ def test_few_and_many_items_are_legible(study, count):
     assert_legible(figure)
 
 
+def test_a_wide_diary_shows_its_first_items_and_says_so(study):
+    rated = [study.audit.items[0].changed(item=f"item{n}") for n in range(500)]
+    figure = groups.items(study.changed(audit=study.audit.changed(items=rated)))
+    assert [axes.get_title("left") for axes in figure.axes] == [f"item{n}" for n in range(40)]
+    assert "The first 40 of 500 items." in " ".join(figure.texts[0].get_text().split())
+
+
+def test_a_wide_diary_shows_its_most_selected_items_and_says_so(study):
+    unselected = [f"item{n}" for n in range(493)]
+    figure = stability.selection_stability(study.changed(items=[*unselected, *study.items]))
+    wide, usual = figure.axes[0], stability.selection_stability(study).axes[0]
+
+    def filled(axes):
+        return sum(end[0] - start[0] for start, end in axes.collections[1].get_segments())
+
+    assert len(wide.get_yticks()) == 40
+    assert filled(wide) == pytest.approx(filled(usual))
+    assert "The 40 most selected of 50" in " ".join(figure.texts[0].get_text().split())
+
+
 @pytest.mark.parametrize("draw", EVERY_FIGURE)
 def test_a_figure_looks_the_same_whatever_the_users_settings(study, draw):
     plain = draw(study)._repr_png_()

@@ -27,6 +27,7 @@ from beepwise.reporting.figures.text import SMALL, height_of, number, wrap
 from beepwise.results.summary import Evaluation, StudySummary, Summary
 
 GROUPS = ("cases", "controls")
+MOST_ITEMS = 40
 LINES: dict[str, Look] = {
     "cases": {"color": ORANGE, "marker": "o"},
     "controls": {"color": BLUE, "marker": "s", "linestyle": "--", "markerfacecolor": "white"},
@@ -81,6 +82,10 @@ def items(summary: Summary) -> Figure | None:
     """A small histogram for each item, all on one vertical scale."""
     if not (rated := [item for item in summary.audit.items if item.shares]):
         return None
+    note = "Share of each group's answers. An end bar includes any answers beyond it."
+    if len(rated) > MOST_ITEMS:
+        note += f" The first {MOST_ITEMS} of {len(rated):,} items."
+        rated = rated[:MOST_ITEMS]
     shares = [item.shares or {} for item in rated]
     groups = _groups_in(shares[0])
     tallest = max(max(each.get(group) or [0]) for each in shares for group in groups)
@@ -100,7 +105,7 @@ def items(summary: Summary) -> Figure | None:
         axes.set_yticks([0, reach], ["0%", f"{reach:.0%}"])
         axes.tick_params(length=0, labelleft=index % columns == 0)
     _add_bar_legend(figure, summary, groups)
-    add_note(figure, "Share of each group's answers. An end bar includes any answers beyond it.")
+    add_note(figure, note)
     return figure
 
 

@@ -20,7 +20,7 @@ from beepwise.results.summary import Evaluation, StudySummary
 from beepwise.words import counted
 
 SELECTORS = {"relieff", "rfe", "lvq"}
-MOST_MEASURES = 20
+MOST_ROWS, MOST_MEASURES = 40, 20
 ROW_HEIGHT, WIDEST_COLUMN = 11, 30
 CELL, GAP = 0.88, 0.3
 """The width of a cell, and of the gap between two series, in columns."""
@@ -61,13 +61,19 @@ def _table(
     shares: dict[tuple[str, Measure], float], items: list[str], order: list[Measure], note: str
 ) -> Figure:
     totals: dict[Measure, float] = defaultdict(float)
-    for (_, measure), share in shares.items():
+    row_totals: dict[str, float] = defaultdict(float)
+    for (row, measure), share in shares.items():
         totals[measure] += share
+        row_totals[row] += share
     measures = sorted(nlargest(MOST_MEASURES, totals, key=lambda measure: totals[measure]), key=order.index)
     if len(totals) > len(measures):
         note += f" The {len(measures)} most selected of {len(totals)} measures."
     covariates = sorted({row for row, measure in shares if measure == COVARIATE and measure in measures})
     rated = [*items, *sorted({row for row, measure in shares if measure != COVARIATE} - {*items})]
+    if (count := len(rated) + len(covariates)) > MOST_ROWS:
+        note += f" The {MOST_ROWS} most selected of {count:,} rows."
+        kept = nlargest(MOST_ROWS, [*rated, *covariates], key=lambda row: row_totals[row])
+        rated, covariates = [row for row in rated if row in kept], [row for row in covariates if row in kept]
     rows = [*rated, *covariates]
 
     axes = (figure := column(100)).subplots()
