@@ -155,9 +155,9 @@ def bad_value(option: str, value: Any, wanted: str) -> PlanError:
     return PlanError("bad-value", text, place=Place(option=option), value=value)
 
 
-def check_count(option: str, value: object, least: int = 1) -> None:
+def check_count(option: str, value: object, least: int = 1, otherwise: str = "") -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise bad_value(option, value, f"a whole number of at least {least}")
+        raise bad_value(option, value, f"a whole number of at least {least}{otherwise}")
 
 
 def unknown_name(what: str, given: object, known: Iterable[str]) -> str:

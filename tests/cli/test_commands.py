@@ -50,7 +50,7 @@ def test_simulate_then_aggregate_with_negative_values():
         (lambda t: t[t["person"] <= 15], "", "Too few people"),
         (lambda t: t, "--plan best", "best"),
         (lambda t: t, "--repeats 0", "repeats"),
-        (lambda t: t, "--jobs 0", "--jobs"),
+        (lambda t: t, "--jobs 0", "leave it out to use every core"),
         (lambda t: t, "--repaets 3", "--repaets"),
     ],
 )

@@ -18,7 +18,7 @@ OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 def usable_jobs(jobs: int | None) -> int:
     """As many as were asked for, up to the cores that this process may use."""
     if jobs is not None:
-        check_count("jobs", jobs)
+        check_count("jobs", jobs, otherwise=", or leave it out to use every core")
     limits = [int(text) for name in SCHEDULER_LIMITS if (text := os.environ.get(name, "")).isdecimal()]
     return min(limit for limit in (jobs, int(cpu_count()), *limits) if limit)
 

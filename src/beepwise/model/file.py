@@ -77,7 +77,7 @@ def load_model(path: str | Path) -> Model:
         raise
     except DAMAGE as error:
         cause = str(error).partition("\n")[0]
-        text = f"It is damaged or is no beepwise model ({cause}). Export it again."
+        text = f"it is damaged or is no beepwise model ({cause}). Export it again."
         raise ModelError("damaged-file", text, place=place) from None
     return model
 
@@ -86,15 +86,15 @@ def _read(file: ZipFile, place: Place) -> Model:
     limit = LIMITS["bytes when unpacked"]
     if sum(entry.file_size for entry in file.infolist()) > limit:
         raise ModelError(
-            "too-large", f"It unpacks to over {limit:,} bytes, which no model does.", place=place
+            "too-large", f"it unpacks to over {limit:,} bytes, which no model does.", place=place
         )
     data = json.loads(file.read("model.json")) if "model.json" in file.namelist() else {}
     if not isinstance(data, dict) or data.get("kind") != MARK:
         raise ModelError(
-            "not-a-model", "It is no beepwise model. Give the file that `export()` wrote.", place=place
+            "not-a-model", "it is no beepwise model. Give the file that `export()` wrote.", place=place
         )
     if data["format"] > FORMAT:
-        text = f"It has format {data['format']}, from a newer beepwise. Upgrade to use it."
+        text = f"it has format {data['format']}, from a newer beepwise. Upgrade to use it."
         raise ModelError("newer-format", text, place=place, value=data["format"])
     arrays = {
         name.removeprefix("arrays/").removesuffix(".npy"): np.load(

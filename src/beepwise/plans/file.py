@@ -48,7 +48,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise PlanError("cannot-open", f"Cannot open {path}: {error.strerror}.", value=str(path)) from None
     except ValueError as error:
         raise PlanError(
-            "unknown-format", f"It is not valid TOML in UTF-8: {error}.", place=Place(str(path))
+            "unknown-format", f"it is not valid TOML in UTF-8: {error}.", place=Place(str(path))
         ) from None
 
 
