@@ -2,12 +2,10 @@
 
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from beepwise.diary.audit.concerns import unvarying_people
-from beepwise.diary.audit.describe import audit
 from beepwise.diary.diary import Diary
 from beepwise.events import Flag, Listener, OnEvent
 from beepwise.measures.feature_sets import table_named
@@ -17,9 +15,11 @@ from beepwise.problems import Place, PlanError
 from beepwise.reading.as_diary import as_diary
 from beepwise.reading.columns import Columns
 from beepwise.reading.read import read_diary
-from beepwise.reporting.audit_text import AuditReport
 from beepwise.simulation.diaries import Signal, simulate_diary
 from beepwise.simulation.sensors import simulate_sensors
+
+if TYPE_CHECKING:
+    from beepwise.reporting.audit_text import AuditReport
 
 
 def read(
@@ -47,7 +47,7 @@ read.__doc__ = (read.__doc__ or "").format(columns=_COLUMNS)
 
 def check(
     diary: Any, *, on_event: OnEvent | None = None, cancel: Flag | None = None, **columns: Any
-) -> AuditReport:
+) -> "AuditReport":
     """What was read and left out, how well people answered, and what could mislead. Needs no outcome.
 
     Args:
@@ -58,6 +58,11 @@ def check(
         >>> len(bw.check(diary).items)
         2
     """
+    # The audit needs pydantic, which the other verbs here should not wait for.
+    from beepwise.diary.audit.concerns import unvarying_people
+    from beepwise.diary.audit.describe import audit
+    from beepwise.reporting.audit_text import AuditReport
+
     listener = Listener(on_event, cancel)
     with listener.stage("Reading"):
         diary = as_diary(diary, columns)

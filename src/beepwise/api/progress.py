@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-from rich import progress as bars
-from rich.console import Console
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from beepwise.events import Event, ExpectedTime, Flag, Listener, Notice, OnEvent, Progress
 from beepwise.problems import Wording
+
+if TYPE_CHECKING:
+    import rich.progress
 
 LONG_STAGE = 30
 """In seconds."""
@@ -26,7 +28,14 @@ def listening(quiet: bool, on_event: OnEvent | None, cancel: Flag | None) -> Ite
 class ProgressDisplay:
     def __init__(self, wording: Wording) -> None:
         self._wording = wording
-        self._bars = bars.Progress(
+
+    @cached_property
+    def _bars(self) -> "rich.progress.Progress":
+        """Made on first use, since a quick command shows none."""
+        from rich import progress as bars
+        from rich.console import Console
+
+        return bars.Progress(
             bars.TextColumn("{task.description}"),
             bars.BarColumn(),
             bars.TaskProgressColumn(),
@@ -41,7 +50,7 @@ class ProgressDisplay:
         return self._show
 
     def __exit__(self, *_: object) -> None:
-        if self._bars.live.is_started:
+        if "_bars" in vars(self) and self._bars.live.is_started:
             self._bars.stop()
 
     def _show(self, event: Event) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.diary.audit.parts import Reading
 from beepwise.diary.compliance import Calendar, calendar_of
+from beepwise.diary.provenance import Reading
 
 SMALLEST_GROUP = 5
 """No statistic of fewer people goes into what is meant for sharing."""

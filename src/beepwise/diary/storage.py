@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from beepwise.diary.audit.parts import Reading
 from beepwise.diary.diary import Diary
+from beepwise.diary.provenance import Reading
 from beepwise.problems import (
     FolderError,
     Place,
@@ -34,7 +34,7 @@ def save_diary(diary: Diary, path: str | Path) -> None:
         "format": FORMAT,
         "scales": diary.scales,
         "labels": diary.labels,
-        "reading": diary.reading.as_data(),
+        "reading": vars(diary.reading),
     }
     rest["listed"] = None if diary.listed is None else diary.listed.ravel().tolist()
     table = pa.table([ids, diary.day, diary.beep, *ratings], names=names, metadata={KEY: json.dumps(rest)})

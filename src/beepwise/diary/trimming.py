@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from beepwise.arrays import Bools
-from beepwise.diary.audit.parts import AFTER_DAY
 from beepwise.diary.diary import Diary
+from beepwise.diary.provenance import AFTER_DAY
 from beepwise.problems import DiaryError
 
 
@@ -37,7 +37,8 @@ def leave_out(diary: Diary, rows: Bools, reason: str) -> Diary:
             "nobody-left", f"Nobody is left after leaving out people with {reason}. Loosen that rule."
         )
     kept = diary.keep_beeps(~rows)
-    reading = diary.reading.changed(
+    reading = replace(
+        diary.reading,
         rows_left_out=dict(Counter(diary.reading.rows_left_out) + Counter({reason: int(rows.sum())})),
         people_left_out=dict(
             Counter(diary.reading.people_left_out) + Counter({reason: len(diary) - len(kept)})

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from beepwise.arrays import Bools, Floats
-from beepwise.diary.audit.parts import Reading
 from beepwise.diary.diary import Diary, listed_for
 from beepwise.diary.limits import check_limit
+from beepwise.diary.provenance import Reading
 from beepwise.diary.trimming import first_days, leave_out
 from beepwise.problems import (
     DiaryError,

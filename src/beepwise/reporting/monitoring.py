@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from beepwise.diary.audit.parts import UNPLACED
+from beepwise.diary.provenance import UNPLACED
 from beepwise.monitoring.result import Monitoring
 from beepwise.problems import Wording
 from beepwise.reading.rows import ONE_PERSON

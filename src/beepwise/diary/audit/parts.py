@@ -1,23 +1,7 @@
 """What an audit holds. Groups are "all" and, where there is an outcome, "cases" and "controls"."""
 
+from beepwise.diary.provenance import Reading
 from beepwise.records import Number, Record
-
-# Reasons for leaving out rows that a report points out. They are stored, so their words are part of the format.
-AFTER_DAY, UNPLACED, DUPLICATE = "after day", "no day or beep", "a duplicate"
-
-
-class Reading(Record):
-    """What was read and left out. It names no person and no path."""
-
-    rows: int = 0
-    people: int = 0
-    """Like `rows`, counts the file's."""
-    people_left_out: dict[str, int] = {}
-    rows_left_out: dict[str, int] = {}
-    """Like `people_left_out`, maps a reason to a count."""
-    notes: list[str] = []
-    common_where: dict[str, list[str]] | None = None
-    """The values of `where` that enough people have for them to be shared."""
 
 
 class Compliance(Record):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.diary.audit.parts import DUPLICATE, UNPLACED
 from beepwise.diary.limits import check_limit
+from beepwise.diary.provenance import DUPLICATE, UNPLACED
 from beepwise.problems import (
     DiaryError,
     Fix,

@@ -3,7 +3,8 @@
 import math
 from functools import partial
 
-from beepwise.diary.audit.parts import AFTER_DAY, DUPLICATE, UNPLACED, Audit, MeanAndSd
+from beepwise.diary.audit.parts import Audit, MeanAndSd
+from beepwise.diary.provenance import AFTER_DAY, DUPLICATE, UNPLACED
 from beepwise.reporting.figures import diagrams, groups
 from beepwise.reporting.section import SAMPLE, Bullets, Figure, Pair, Row, Section, Stack, Table
 from beepwise.reporting.words import tally

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from beepwise.diary.audit.parts import Reading
+from beepwise.diary.provenance import Reading
 from beepwise.reading.columns import Columns
 
 
