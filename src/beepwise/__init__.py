@@ -17,16 +17,16 @@ from beepwise.events import Cancelled as Cancelled
 from beepwise.problems import BeepwiseError as BeepwiseError
 
 if TYPE_CHECKING:
-    from beepwise.api.diaries import aggregate as aggregate
-    from beepwise.api.diaries import check as check
-    from beepwise.api.diaries import read as read
-    from beepwise.api.diaries import simulate as simulate
+    from beepwise.api.aggregate import aggregate as aggregate
+    from beepwise.api.check import check as check
     from beepwise.api.models import export as export
-    from beepwise.api.models import predict as predict
     from beepwise.api.models import validate as validate
     from beepwise.api.monitor import monitor as monitor
+    from beepwise.api.predict import predict as predict
+    from beepwise.api.read import read as read
     from beepwise.api.results import Results as Results
     from beepwise.api.shorten import shorten as shorten
+    from beepwise.api.simulate import simulate as simulate
     from beepwise.api.studies import demo as demo
     from beepwise.api.studies import plan as plan
     from beepwise.api.studies import report as report
@@ -37,10 +37,11 @@ if TYPE_CHECKING:
 
 # Each name is loaded on first use, so that the help of a command need not wait for the numerical libraries.
 _HOMES = {
-    "api.diaries": ("aggregate", "check", "read", "simulate"),
-    "api.models": ("export", "predict", "validate"),
-    "api.monitor": ("monitor",),
-    "api.shorten": ("shorten",),
+    **{
+        f"api.{verb}": (verb,)
+        for verb in ("read", "check", "aggregate", "simulate", "predict", "monitor", "shorten")
+    },
+    "api.models": ("export", "validate"),
     "model.file": ("load_model",),
     "model.model": ("Model",),
     "api.studies": ("demo", "plan", "report", "run"),

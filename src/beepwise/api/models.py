@@ -1,33 +1,25 @@
-"""The verbs that save a model and use it on new people."""
+"""The verbs that save a model and test it on another study."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
+from beepwise.api.predict import loaded_model, read_for
 from beepwise.api.progress import listening
 from beepwise.api.publishing import folder_for, publish
 from beepwise.api.results import Results
 from beepwise.api.workers import scheduler_for
-from beepwise.diary.diary import Diary
 from beepwise.events import Flag, Listener, OnEvent
 from beepwise.execution.store import DiskStore, MemoryStore
 from beepwise.model.external import validate_model
-from beepwise.model.file import load_model, save_model
+from beepwise.model.file import save_model
 from beepwise.model.fitting import MOST_REPEATS, check_exportable, fit_model
 from beepwise.model.model import Model
-from beepwise.model.ranges import check_ranges
-from beepwise.model.reading import diary_for
-from beepwise.model.scoring import score
 from beepwise.output.files import new_file
-from beepwise.output.table_files import new_table_file, write_table
 from beepwise.plans.file import load_plan
 from beepwise.plans.pipeline import Pipeline
 from beepwise.plans.plan import Plan
-from beepwise.problems import Fix, FolderError, ModelError, Wording, bad_value
+from beepwise.problems import Fix, FolderError, ModelError, Wording
 from beepwise.reporting.model_card import model_card
-from beepwise.reporting.predictions import prediction_table
 from beepwise.results.disclosure.values import without_rare_values
 from beepwise.results.lock import claimed_once, refuse_other_result, refuse_used
 from beepwise.results.rerun import stored_diary
@@ -110,40 +102,6 @@ def _pipeline_named(name: str, leaderboard: list[str]) -> Pipeline:
     raise ModelError("unknown-name", text, Fix("pipeline", choices=tuple(names[:12])), value=name)
 
 
-def predict(
-    model: Model | str | Path,
-    diary: Any,
-    *,
-    out: str | Path | None = None,
-    prevalence: float | None = None,
-    on_event: OnEvent | None = None,
-    cancel: Flag | None = None,
-    **columns: Any,
-) -> pd.DataFrame:
-    """One row a person: `probability`, `predicted_case`, a `note`, and the features that drove the score.
-
-    Args:
-        model: What `export` gave, or its file.
-        diary: A file, a table or a `Diary`.
-        out: A new file for the table, in the format that its name says.
-        prevalence: The share of cases among such people. Default: the training sample's.
-        on_event, cancel: As for `run`.
-        **columns: As for `read`. Other names for items or covariates go in the model's order, or as MODEL=FILE.
-
-    Example:
-        >>> bw.predict(model, new_people).columns[:4].tolist()
-        ['person', 'probability', 'predicted_case', 'note']
-    """
-    model, listener = _loaded(model, prevalence), Listener(on_event, cancel)
-    path = None if out is None else new_table_file(out)
-    diary = _read_for(model, diary, columns, listener, needs_outcome=False)
-    with listener.stage("Scoring"):
-        table = prediction_table(model, diary, score(model, diary), prevalence)
-    if path:
-        write_table(table, path, private=True)
-    return table
-
-
 def validate(
     model: Model | str | Path,
     diary: Any,
@@ -165,27 +123,12 @@ def validate(
         >>> bw.validate(model, new_people).headline["auc"] > 0.8
         True
     """
-    model, listener = _loaded(model, prevalence), Listener(on_event, cancel)
+    model, listener = loaded_model(model, prevalence), Listener(on_event, cancel)
     refuse_used(folder := folder_for(out))
-    diary = _read_for(model, diary, columns, listener, needs_outcome=True)
+    diary = read_for(model, diary, columns, listener, needs_outcome=True)
     with listener.stage("Scoring"):
         validation = validate_model(model, diary, prevalence)
     with claimed_once(folder):
         validation.write(folder.draft)
         refuse_other_result(folder)
         return publish(folder, listener)
-
-
-def _read_for(
-    model: Model, source: Any, columns: Mapping[str, Any], listener: Listener, *, needs_outcome: bool
-) -> Diary:
-    with listener.stage("Reading"):
-        diary = diary_for(model.description, source, dict(columns), needs_outcome=needs_outcome)
-        check_ranges(model.description, diary)
-    return diary
-
-
-def _loaded(model: Model | str | Path, prevalence: float | None) -> Model:
-    if prevalence is not None and not 0 < prevalence < 1:
-        raise bad_value("prevalence", prevalence, "a share between 0 and 1, such as 0.03")
-    return model if isinstance(model, Model) else load_model(model)

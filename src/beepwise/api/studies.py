@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from beepwise.api.diaries import read, simulate
 from beepwise.api.progress import listening
 from beepwise.api.publishing import folder_for, publish
+from beepwise.api.read import read
 from beepwise.api.results import Results
+from beepwise.api.simulate import simulate
 from beepwise.api.workers import scheduler_for
 from beepwise.diary.trimming import first_days
 from beepwise.events import Flag, Listener, Notice, OnEvent
