@@ -116,7 +116,7 @@ def test_ranking_sees_dynamics_and_passes_over_a_copy():
 @pytest.mark.parametrize("items", [("anxious", "lonely"), ("relaxed", "guilty", "suspicious")])
 def test_planted_items_rank_first_among_ten(items):
     study = study_of(
-        simulate_diary(effect=1.5, signal="level", scenario=only_in(*items)), load_plan(PLAN), {}
+        simulate_diary(effect=1.5, signal="level", scenario=only_in(*items)), load_plan(PLAN), {}, Listener()
     )
     trainer, _ = Trainer.without_fold(study, Round(0), 0)
     assert set(trainer.ranking(Schedule(10, 6))[: len(items)]) == set(items)
