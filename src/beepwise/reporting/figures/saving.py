@@ -6,6 +6,7 @@ from pathlib import Path
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from beepwise.output.files import make_folder, replacing, write_text
 from beepwise.reporting.figures.column import add_note, own_settings
@@ -36,6 +37,9 @@ def save_figures(
                 figure.set_dpi(DPI)
                 figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
                 figure.set_layout_engine(None)  # One layout serves both files.
+                # The layout's last digits vary from run to run, and the SVG's ids are hashed from them.
+                for axes in figure.axes:
+                    axes.set_position(Bbox(axes.get_position(original=True).get_points().round(6)))
                 figure.savefig(draft, format="png", dpi=DPI, pil_kwargs={"compress_level": 1})
             blank = dict.fromkeys(["Date", "Creator", "Format", "Type"])
             figure.savefig(svg := StringIO(), format="svg", metadata=blank)
