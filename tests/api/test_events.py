@@ -71,4 +71,4 @@ def test_every_long_function_can_be_cancelled(diary, heard):
 def test_export_uses_the_folds_that_the_study_holds(heard, monkeypatch):
     monkeypatch.setattr(FoldTask, "run", lambda *_: pytest.fail("A fold was fitted again."))
     model = bw.export(heard[0], jobs=1, quiet=True)
-    assert model.description.model_dump()["performance"]["auc"] == heard[0].headline["auc"]
+    assert model.description.performance["auc"] == heard[0].headline["auc"]

@@ -41,7 +41,7 @@ def new():
 
 
 def test_export_carries_the_studys_validated_performance(model, study):
-    assert model.description.performance.main.value == pytest.approx(study.headline["auc"])
+    assert model.description.performance["auc"] == pytest.approx(study.headline["auc"])
 
 
 def test_one_person_scores_as_in_a_batch_and_under_other_names(model, new):

@@ -8,7 +8,6 @@ from cyclopts import Parameter
 import beepwise as bw
 from beepwise.cli.app import app, call, show
 from beepwise.cli.options import NAME, NUMBER, UNNAMED, ColumnOptions, File, Folder, Jobs, N, OutFolder, Quiet
-from beepwise.events import Event, Progress
 from beepwise.problems import Fix, PlanError
 
 
@@ -48,14 +47,10 @@ def run(
         prevalence: The share of cases where the classifier would be used, such as 0.03, for PPV and net benefit.
     """
     if out is None:
-        bw.run(diary, on_event=_ask_for_a_folder, **vars(columns))
-    show(call(bw.run, locals()))
-
-
-def _ask_for_a_folder(event: Event) -> None:
-    """Only once the file is read, so that a first call with no options gets help with its columns."""
-    if isinstance(event, Progress) and event.done:
+        if diary.suffix.lower() != ".toml":
+            bw.read(diary, **vars(columns))  # A first call with no options gets help with its columns.
         raise PlanError("missing-option", "The results need a folder.", Fix("out", example="results"))
+    show(call(bw.run, locals()))
 
 
 @app.command(sort_key=5)

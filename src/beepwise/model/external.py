@@ -94,7 +94,7 @@ def _summary(
         cutoff_rule="training",
         estimates=estimates,
     )
-    development = about.performance.changed(cases=about.cases, controls=about.controls, cutoff=about.cutoff)
+    development = about.development
     return ValidationSummary.of(
         **sample_fields(diary, outcome) | {"simulated": diary.simulated or about.simulated},
         **dict(outcome.assess(moved, prevalence)),
@@ -104,7 +104,7 @@ def _summary(
         details={about.pipeline: Details.of(by_repeat=metrics.by_repeat, **metrics.curves())},
         development=development,
         change=Change(difference=_difference(headline.main, development.main)),
-        sample_differences=list(_sample_differences(about.training, audit(diary))),
+        sample_differences=list(_sample_differences(about.training_audit, audit(diary))),
         notes=notes,
     )
 

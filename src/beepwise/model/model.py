@@ -1,10 +1,10 @@
 """A pipeline fitted on everyone, as plain data."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, field_serializer
+from pydantic import BaseModel, ConfigDict, model_validator
 from sklearn import config_context
 
 from beepwise.arrays import Floats
@@ -12,7 +12,6 @@ from beepwise.diary.audit.parts import SampleAudit
 from beepwise.learners.catalogue import MODELS, SELECTORS, Learner
 from beepwise.learners.tuning.classifier import Setting
 from beepwise.measures.feature import Learned
-from beepwise.records import flattened
 from beepwise.results.parts import Development
 
 FORMAT = 1
@@ -78,18 +77,29 @@ class Description(Plain):
     cutoff: float
     cases: int
     controls: int
-    performance: Development
+    performance: dict[str, Any]
     digest: str
-    training: SampleAudit
+    training: dict[str, Any]
     """The training sample's audit, to compare another sample with."""
 
     @property
     def learner(self) -> Learner:
         return MODELS[self.family]
 
-    @field_serializer("performance")
-    def _estimates_first(self, performance: Development) -> dict[str, Any]:
-        return flattened(performance.estimates) | performance.as_data()
+    @property
+    def development(self) -> Development:
+        """`performance`, which users read as plain data, as typed objects."""
+        return Development(**self.performance, cases=self.cases, controls=self.controls, cutoff=self.cutoff)
+
+    @property
+    def training_audit(self) -> SampleAudit:
+        return SampleAudit(**self.training)
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if not (self.development.estimates and self.training_audit.by_group):
+            raise ValueError("its performance or its training sample is missing")
+        return self
 
 
 @dataclass(frozen=True, repr=False)

@@ -15,7 +15,7 @@ def as_diary(source: Any, options: Mapping[str, Any], *, needs_outcome: bool = F
     if not isinstance(source, Diary):
         return read_diary(source, columns, needs_outcome=needs_outcome, **known)
     if too_late := [name for name, value in options.items() if value is not None and name != "days"]:
-        fixes = (Fix(name, remove=True, when="Once `read()` has it") for name in too_late)
+        fixes = (Fix(name, remove=True, when="With that given to `read()` instead") for name in too_late)
         raise PlanError(
             "already-read", "This diary is already read, so column options belong to `read()`.", *fixes
         )

@@ -9,7 +9,7 @@ from beepwise.reporting.words import interval
 
 
 def model_card(about: Description, wording: Wording) -> str:
-    schedule, performance = about.schedule, about.performance
+    schedule, performance = about.schedule, about.development
     items = ", ".join(
         f"{_literal(name)} ({item.low:g} to {item.high:g})" for name, item in about.items.items()
     )

@@ -128,9 +128,7 @@ class Doubt:
         if len(self.codes) > MOST_CODES:
             text += f"\nIts values run from {np.nanmin(numbers):g} to {np.nanmax(numbers):g}. Check `scale`."
             return DiaryError("outside-scale", text, place=place, value=value)
-        if_real = Fix(
-            "scale", example=[f"{self.name}=LO:HI"], when="If it is a real answer and no slip to correct"
-        )
+        if_real = Fix("scale", example=[f"{self.name}=LO:HI"], when="If it is a real answer")
         if_missing = add_missing(list(map(as_text, self.codes)), entries)
         return DiaryError("missing-code", text, if_missing, if_real, place=place, value=value)
 

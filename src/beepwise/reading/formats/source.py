@@ -71,7 +71,7 @@ def _check_file(path: Path) -> None:
         with path.open("rb") as file:
             is_empty = not file.read(1)
     except OSError as error:
-        text = f"it cannot be opened: {error.strerror or error}. Check the path."
+        text = f"{error.strerror or error}. Check the path."
         raise DiaryError("cannot-open", text, place=place) from error
     if is_empty:
         raise no_rows(path.name)
