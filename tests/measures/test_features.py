@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import beepwise as bw
+from beepwise.diary.shuffles import shuffled_in_time
 from beepwise.measures.feature_sets import OWN_NAMES, feature_label, feature_named, table_named
 
 TABLES = [*OWN_NAMES, "base-usual", "base-differentiation+mean", "base-v1", "velo-v2", "acc-v2", "accabs-v1"]
@@ -31,7 +32,7 @@ def test_every_column_has_its_feature(name, diary):
 @pytest.mark.parametrize("name", [name for name in TABLES if name != "multilevel"])
 def test_dynamics_are_exactly_what_a_shuffle_of_the_beeps_changes(name, diary):
     table, features = table_and_features(name, diary)
-    shuffled, _ = table_and_features(name, diary.shuffled(np.random.default_rng(0)))
+    shuffled, _ = table_and_features(name, shuffled_in_time(diary, np.random.default_rng(0)))
     changes = ~np.isclose(table, shuffled, rtol=0, atol=1e-8, equal_nan=True).all(axis=0)
     # The median change of an item that is mostly at its floor is 0 in any order.
     could_change = table.nunique().to_numpy() > 1

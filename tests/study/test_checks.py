@@ -5,6 +5,7 @@ from cohorts import results
 from sklearn.metrics import roc_auc_score
 
 import beepwise as bw
+from beepwise.diary.shuffles import shuffled_in_time
 from beepwise.plans.file import load_plan
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Round, Study
@@ -99,7 +100,7 @@ def test_shuffled_labels_stay_within_sites_and_move_by_family():
 
 def test_shuffling_beeps_keeps_each_persons_answers_and_gaps(table):
     diary = bw.read(table)
-    shuffled = diary.shuffled(np.random.default_rng(0))
+    shuffled = shuffled_in_time(diary, np.random.default_rng(0))
     pd.testing.assert_frame_equal(bw.aggregate(shuffled, series="base"), bw.aggregate(diary, series="base"))
     assert not bw.aggregate(shuffled, rule="mssd").equals(bw.aggregate(diary, rule="mssd"))
 

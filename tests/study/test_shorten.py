@@ -10,12 +10,13 @@ import beepwise as bw
 from beepwise.api.studies import study_of
 from beepwise.cli.main import main
 from beepwise.cli.wording import FLAGS
+from beepwise.diary.common_protocol import kept_beeps
 from beepwise.events import Listener
 from beepwise.plans.file import load_plan
 from beepwise.problems import FolderError, PlanError
 from beepwise.reading.columns import PAPER_ITEMS
 from beepwise.reporting.report import summary_text
-from beepwise.shortening.protocols import DiaryProtocol, Schedule, kept_beeps, protocols_for, shortened
+from beepwise.shortening.protocols import DiaryProtocol, Schedule, protocols_for, shortened
 from beepwise.shortening.ranking import rank_items
 from beepwise.shortening.search import PLAN
 from beepwise.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer

@@ -63,8 +63,8 @@ def export(
     path = None if out is None else new_file(out)
     settings = read_settings(results.folder.settings)
     diary = stored_diary(results.folder, settings)
-    study = Study(without_rare_values(diary), _plan_for(chosen, summary.plan))
-    has_these_folds = summary.plan.cutoff_rule == "training" and settings.would_repeat(study.diary)
+    study = Study.of(without_rare_values(diary), _plan_for(chosen, summary.plan))
+    has_these_folds = summary.plan.cutoff_rule == "training" and settings.would_repeat(study.as_read)
     store = MemoryStore(DiskStore(results.folder.pieces) if has_these_folds else None)
     with (
         listening(quiet, on_event, cancel) as listener,

@@ -90,11 +90,11 @@ def run(
         )
         study = study_of(diary, chosen, columns, listener)
         if is_toml(plan):
-            compare_with_original(user_path(str(plan)), study.diary, listener)
+            compare_with_original(user_path(str(plan)), study.as_read, listener)
         folder = folder_for(out)
         with (
             scheduler_for(study, DiskStore(folder.pieces), listener, jobs, scheduler) as workers,
-            claimed(folder, study.diary, study.plan, sources),
+            claimed(folder, study.as_read, study.plan, sources),
         ):
             run_study(study, workers, folder.draft)
             return publish(folder, listener)
@@ -105,7 +105,7 @@ def study_of(source: Any, plan: Plan, columns: Mapping[str, Any], listener: List
         diary = as_diary(source, dict(columns), needs_outcome=True)
     refuse_identifiers(diary)
     diary = without_rare_names(first_days(diary, diary.days or plan.days))
-    return Study(diary, plan.for_diary(diary))
+    return Study.of(diary, plan.for_diary(diary))
 
 
 def plan(name: str = "standard") -> str:

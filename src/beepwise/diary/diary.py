@@ -155,10 +155,6 @@ class Diary:
             name: (self.people["site"] == name).to_numpy() for name in sizes.index[sizes >= SMALLEST_GROUP]
         }
 
-    def shuffled(self, rng: np.random.Generator) -> Self:
-        """Each person's answered beeps in a random order, with the gaps where they were."""
-        return replace(self, ratings=self.ratings[np.argsort(self.person + rng.random(len(self.person)) / 2)])
-
     def keep_beeps(self, kept: Bools) -> Self:
         """The diary with these rows only. People who are left without an answer go too."""
         stays = np.bincount(self.person[kept], minlength=len(self)) > 0

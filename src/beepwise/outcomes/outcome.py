@@ -122,9 +122,13 @@ class MetricAccumulator(ABC):
     def curves(self) -> dict[str, Floats]:
         """What the report draws of a leading pipeline."""
 
+    def estimate(self) -> Estimate:
+        """Of the main metric."""
+        return self.outcome.interval(self.statistic() if self.repeats else None)
+
     def main(self) -> dict[str, Estimate]:
-        """The main metric's estimate, by its name."""
-        return {self.outcome.metric.name: self.outcome.interval(self.statistic() if self.repeats else None)}
+        """The same, by its name."""
+        return {self.outcome.metric.name: self.estimate()}
 
     def estimates(self) -> dict[str, Estimate]:
         """Each metric's mean over the repeats, with its interval."""

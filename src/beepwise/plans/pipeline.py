@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from beepwise.learners.catalogue import CORRELATION, MODELS, SELECTORS
+from beepwise.measures.feature import Aspect
 from beepwise.measures.feature_sets import table_named
 from beepwise.problems import PlanError, unknown_name
 
@@ -29,6 +30,8 @@ class Pipeline:
     filter: str | None
     selector: str | None
     model: str
+    aspects: tuple[Aspect, ...] = ()
+    """The kinds of features that it gets, if not all. Only the ladder sets this."""
 
     @property
     def steps(self) -> tuple[str, ...]:
@@ -36,7 +39,7 @@ class Pipeline:
 
     @property
     def recipe(self) -> str:
-        return "/".join((self.table, *self.steps, self.model))
+        return "/".join(("+".join((self.table, *self.aspects)), *self.steps, self.model))
 
     @property
     def name(self) -> str:

@@ -47,6 +47,8 @@ class Plan(BaseModel):
     headline: str | None = None
     nested_choice: bool = False
     dynamics: bool = False
+    ladder: bool = True
+    common_protocol: bool = True
     permutations: int = Field(0, ge=0, le=100_000)
     prevalence: float | None = Field(None, gt=0, lt=1)
     finalists: PositiveInt | None = None

@@ -91,7 +91,9 @@ def _by_day(audit: Audit) -> pd.DataFrame:
     return days.groupby(first_day).mean().reset_index(names="from day" if block > 1 else "day")
 
 
-def _table(table: pd.DataFrame, shares: Container[str] = ("compliance", "at_floor")) -> str:
+def _table(
+    table: pd.DataFrame, shares: Container[str] = ("compliance", "copied", "straight_lined", "at_floor")
+) -> str:
     if table.empty:
         return ""
     shown = table.drop(columns="under_a_third", errors="ignore").astype(object)

@@ -21,11 +21,11 @@ HEADINGS = {
     "left_out_site_auc": "AUC at left-out sites",
     "auc_minus_headline": "Against the headline",
     "difference": "Difference in AUC",
-    "shuffled_auc": "Shuffled",
+    "shuffled_auc": "AUC when shuffled",
     "columns": "Features",
 }
 MINUS = "\N{MINUS SIGN}"
-SIGNED = ("difference", "auc_minus_headline", "intercept", "standardised_difference")
+SIGNED = ("difference", "gain", "auc_minus_headline", "intercept", "standardised_difference")
 PERCENTAGES = ("compliance", "prevalence", "share", "ppv", "npv")
 
 

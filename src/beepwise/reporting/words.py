@@ -1,7 +1,9 @@
 """Numbers and names as a reader should see them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from beepwise.measures.feature_sets import table_named
+from beepwise.plans.pipeline import Pipeline
 from beepwise.records import Estimate
 
 PIPELINES = {
@@ -13,7 +15,10 @@ PIPELINES = {
 }
 
 
-def pipeline_label(name: str) -> str:
+def pipeline_label(name: str, covariates: Sequence[str] = ()) -> str:
+    """A baseline on the ratings gets the covariates too, and says so."""
+    if name in PIPELINES and covariates and table_named(Pipeline.parse(name).table).uses_ratings:
+        return f"{PIPELINES[name]} plus covariates"
     return PIPELINES.get(name, name)
 
 

@@ -83,12 +83,45 @@ class GroupScores(Scored):
     controls: int
 
 
-class DynamicsTest(Scored):
+class ShuffleTest(Scored):
     """Its estimates are the main metric in the real order, and then in a shuffled one."""
 
     pipeline: str
-    verdict: Literal["dynamics add", "not shown"]
+    verdict: Literal["dynamics add", "not shown"] | None = None
     difference: Estimate
+
+
+Step = Literal["covariates", "levels", "spread", "dynamics"]
+
+
+class LadderStep(Record):
+    """The main metric with this kind of information and those before it."""
+
+    step: Step
+    value: Number
+    low: Number
+    high: Number
+    gain: Estimate
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.value, self.low, self.high)
+
+
+class BeyondCovariates(Record):
+    gain: Estimate
+    """Of the headline over the covariates alone."""
+    diaries_alone: Estimate
+
+
+class Answers(Record):
+    """True only where it is shown, and absent where it was not asked."""
+
+    diaries_tell: bool
+    beats_baselines: bool | None = None
+    order_matters: bool | None = None
+    dynamics_add: bool | None = None
+    holds_within_sites: bool | None = None
 
 
 class PermutationTest(Record):

@@ -1,9 +1,12 @@
 """summary.json: everything that a report shows. There is a model for each kind of results folder."""
 
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import PlainSerializer
 
 from beepwise.diary.audit.describe import audit
 from beepwise.diary.audit.parts import Audit
+from beepwise.diary.common_protocol import CommonProtocol
 from beepwise.diary.diary import Diary
 from beepwise.execution.versions import versions
 from beepwise.outcomes.outcome import Metric, Outcome
@@ -14,6 +17,8 @@ from beepwise.records import Record, Scored
 from beepwise.results import parts, shortening_parts
 
 FORMAT = 1
+StoredPlan = Annotated[Plan, PlainSerializer(lambda plan: plan.model_dump(exclude_unset=True))]
+"""An older plan is not given the defaults of keys that did not exist when it ran."""
 
 
 class Summary(Record):
@@ -31,6 +36,8 @@ class Summary(Record):
     by_family: bool
     versions: dict[str, str]
     audit: Audit
+    """Of the diaries as they were read."""
+    common_protocol: CommonProtocol | None = None
     smallest_group: int | None = None
     """Set by the disclosure rule, and None in a folder that is older than that rule."""
 
@@ -54,12 +61,15 @@ class Evaluation(Summary, Assessment):
     headline: parts.Performance
     featured: list[parts.Performance]
     details: dict[str, parts.Details]
+    answers: parts.Answers | None = None
+    ladder: list[parts.LadderStep] | None = None
+    beyond_covariates: parts.BeyondCovariates | None = None
     subgroups: list[parts.GroupScores] | None = None
 
 
 class StudySummary(Evaluation):
     kind: Literal["study"] = "study"
-    plan: Plan
+    plan: StoredPlan
     pipelines: int
     candidates: int
     recipes: dict[str, str]
@@ -68,9 +78,20 @@ class StudySummary(Evaluation):
     differences: list[parts.Difference]
     design_choices: list[parts.DesignChoice]
     rankings: parts.Rankings | None = None
-    dynamics: parts.DynamicsTest | None = None
+    order: parts.ShuffleTest | None = None
+    dynamics: parts.ShuffleTest | None = None
     sites: parts.SiteChecks | None = None
     permutation_test: parts.PermutationTest | None = None
+
+    @property
+    def order_test(self) -> parts.ShuffleTest | None:
+        """With all beeps shuffled. A folder with only that test calls it `dynamics`."""
+        return self.order or self.dynamics
+
+    @property
+    def dynamics_test(self) -> parts.ShuffleTest | None:
+        """With beeps shuffled within days."""
+        return self.order and self.dynamics
 
     @property
     def leaderboard_rows(self) -> int:
@@ -97,7 +118,7 @@ class ShorteningSummary(Summary):
     recommended: shortening_parts.Recommendation | None
     without: shortening_parts.WithoutItems | None
     protocols: list[shortening_parts.ProtocolScores]
-    plan: Plan
+    plan: StoredPlan
     several_sites: bool
     item_ranking: list[shortening_parts.RankedItem] | None = None
     item_shares: list[dict[str, str | float]] | None = None

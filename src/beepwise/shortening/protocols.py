@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from beepwise.arrays import Ints
+from beepwise.diary.common_protocol import keeping, with_fewer_beeps
 from beepwise.diary.diary import Diary
 from beepwise.outcomes.outcome import MetricAccumulator
 
@@ -68,31 +68,16 @@ def least_burdensome(
     return next(filter(passes, protocols[:-1]), protocols[-1])
 
 
-def kept_beeps(beeps_per_day: int, count: int) -> Ints:
-    """The middle beep of each of `count` equal parts of the day, from 1."""
-    return (2 * np.arange(count) + 1) * beeps_per_day // (2 * count) + 1
-
-
 def shortened(diary: Diary, schedule: Schedule, items: Collection[str]) -> Diary:
-    """The diary as if only this had been asked. The kept beeps become consecutive.
-
-    Someone left with no answer keeps one empty row, so that all protocols have the same people and folds.
-    """
-    beeps = kept_beeps(diary.beeps_per_day, schedule.beeps_per_day)
+    """The diary as if only this had been asked, with the same people."""
     columns = [place for place, item in enumerate(diary.items) if item in items]
-    asked = np.isin(diary.beep, beeps) & (diary.day <= schedule.days)
-    kept = asked.copy()
-    kept[diary.starts[:-1][~np.logical_or.reduceat(asked, diary.starts[:-1])]] = True
-    rows = np.flatnonzero(kept)
-    ratings, is_answer = diary.ratings.take(rows, axis=0).take(columns, axis=1), asked[rows]
-    ratings[~is_answer] = np.nan
-    return replace(
+    fewer_items = replace(
         diary,
         items=tuple(diary.items[place] for place in columns),
         scales={item: ends for item, ends in diary.scales.items() if item in items},
-        person=diary.person[rows],
-        day=np.where(is_answer, diary.day[rows], 1),
-        beep=np.where(is_answer, np.searchsorted(beeps, diary.beep[rows]) + 1, 1),
-        ratings=ratings,
-        beeps_per_day=schedule.beeps_per_day,
+        ratings=diary.ratings.take(columns, axis=1),
+    )
+    fewer_days = keeping(fewer_items, diary.day <= schedule.days)
+    return with_fewer_beeps(
+        fewer_days, np.full(len(fewer_days.day), diary.beeps_per_day), schedule.beeps_per_day
     )

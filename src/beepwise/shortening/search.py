@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from beepwise.diary.common_protocol import kept_beeps
 from beepwise.events import Notice
 from beepwise.outcomes.outcome import Metric, MetricAccumulator
 from beepwise.records import Estimate, Scored
@@ -18,7 +19,7 @@ from beepwise.results.shortening_parts import (
     WithoutItems,
 )
 from beepwise.results.summary import ShorteningSummary, sample_fields
-from beepwise.shortening.protocols import DiaryProtocol, kept_beeps, least_burdensome, protocols_for
+from beepwise.shortening.protocols import DiaryProtocol, least_burdensome, protocols_for
 from beepwise.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
 from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.study import Round
@@ -87,7 +88,7 @@ def shortening_summary(validator: CrossValidator, loss: float, without: tuple[st
     obstacle = _obstacle(study.outcome.metric, full.main, alone, loss)
     best = None if obstacle else least_burdensome(comparison.protocols, comparison.metrics.__getitem__, loss)
     summary = ShorteningSummary.model_validate(
-        sample_fields(study.diary, study.outcome)
+        sample_fields(study.as_read, study.outcome)
         | {
             "headline": full.changed(pipeline=PIPELINE.name),
             "allowed_loss": loss,
@@ -103,10 +104,11 @@ def shortening_summary(validator: CrossValidator, loss: float, without: tuple[st
                 for each, metrics in comparison.metrics.items()
             ],
             "plan": study.plan,
+            "common_protocol": study.common_protocol,
             "several_sites": study.site is not None,
         }
     )
-    return shared_summary(_recommending(summary, comparison, best) if best else summary, study.diary)
+    return shared_summary(_recommending(summary, comparison, best) if best else summary, study.as_read)
 
 
 def _without(comparison: Comparison, items: tuple[str, ...]) -> WithoutItems:

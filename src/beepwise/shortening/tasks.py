@@ -49,9 +49,8 @@ class Trainer:
     def scores(self, schedule: Schedule, items: Collection[str], people: Ints) -> Floats:
         """Uncalibrated probabilities, which are all that an AUC needs."""
         cache = self._cache(schedule, items)
-        # A single inner fold skips the calibration, which is most of the cost and changes no one's rank.
-        cache.inner_folds = np.zeros(len(self.training), dtype=np.int64)
-        features, model = cache.fit(PIPELINE, for_cutoff=False)
+        features = cache.features(PIPELINE.table)
+        model = cache.model(PIPELINE.model, features, "ranks")
         return self.study.outcome.scores(model, features.rows(people, model))
 
     def _cache(self, schedule: Schedule, items: Collection[str]) -> FoldCache:

@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from beepwise.results.parts import DynamicsTest, PermutationTest
+from beepwise.results.parts import PermutationTest, ShuffleTest
 from beepwise.study.choice import headline_trials
 from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.history import PipelineHistory
-from beepwise.study.study import Round
+from beepwise.study.study import Round, Shuffle
 
 
-def dynamics_test(validator: CrossValidator, histories: dict[str, PipelineHistory]) -> DynamicsTest:
-    """The first pipeline against itself on diaries whose order is gone, shuffled anew in each repeat."""
+def shuffle_test(
+    validator: CrossValidator, histories: dict[str, PipelineHistory], shuffle: Shuffle
+) -> ShuffleTest:
+    """The first pipeline against itself on diaries that are shuffled anew in each repeat."""
     pipeline = validator.study.plan.all_pipelines[0]
     real = histories[pipeline.name]
-    rounds = [Round(repeat, shuffled=True) for repeat in range(real.rounds)]
-    shuffled = validator.metrics("Shuffling the beeps", rounds, [pipeline])[pipeline]
-    gain = real.metrics.lead_over(shuffled)
-    return DynamicsTest(
+    rounds = [Round(repeat, shuffle=shuffle) for repeat in range(real.rounds)]
+    shuffled = validator.metrics(f"Shuffling {shuffle}", rounds, [pipeline])[pipeline]
+    return ShuffleTest(
         pipeline=pipeline.name,
-        verdict="dynamics add" if gain.low > 0 else "not shown",
         estimates=real.metrics.main() | {f"shuffled_{name}": each for name, each in shuffled.main().items()},
-        difference=gain,
+        difference=real.metrics.lead_over(shuffled),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,14 @@ from sklearn.utils.validation import has_fit_parameter
 from beepwise.arrays import Floats, Ints
 from beepwise.learners.catalogue import NEAR_CONSTANT
 from beepwise.learners.tuning.classifier import TunedClassifier
+from beepwise.measures.feature import Aspect
 from beepwise.measures.feature_sets import table_named
 from beepwise.outcomes.outcome import Outcome
 from beepwise.plans.pipeline import Pipeline
-from beepwise.study.study import Round, Study
+from beepwise.study.study import UNSHUFFLED, Round, Study
 
 Made = TypeVar("Made")
+Purpose = Literal["ranks", "probabilities", "cut-off"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class FeatureMatrix:
     values: Floats
     last_step: Any = None
     remarks: tuple[str, ...] = ()
+
+    def with_columns(self, kept: Ints) -> "FeatureMatrix":
+        return FeatureMatrix(self.origin, tuple(self.names[index] for index in kept), self.values[:, kept])
 
     def rows(self, people: Ints, model: TunedClassifier) -> Floats | pd.DataFrame:
         """Some people's values. Column names slow scikit-learn's checks, so only a model that reads them gets them."""
@@ -48,16 +53,14 @@ class FoldCache:
     outcome: Outcome
     place: tuple[object, ...]
     """What the seeds derive from."""
-    shuffle: int | None = None
-    """Which shuffle of the beeps, if any."""
+    round: Round = UNSHUFFLED
     _made: dict[tuple[Any, ...], Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def without_fold(cls, study: Study, round: Round, fold: int) -> tuple[Self, Ints]:
         """Also gives the held-out people."""
         outcome, folds = study.split(round)
-        shuffle = round.repeat if round.shuffled else None
-        cache = cls(study, study.training(folds, fold), outcome, (*round.place, fold), shuffle)
+        cache = cls(study, study.training(folds, fold), outcome, (*round.place, fold), round)
         return cache, np.flatnonzero(folds == fold)
 
     @classmethod
@@ -69,9 +72,12 @@ class FoldCache:
         count = self.study.plan.inner_folds
         return self.study.divide(self.training, self.outcome, count, *self.place, "inner")
 
-    def features(self, table: str, *steps: str) -> FeatureMatrix:
+    def features(self, table: str, *steps: str, aspects: tuple[Aspect, ...] = ()) -> FeatureMatrix:
         """The columns that are left of a table after the near-constant filter and these steps."""
         features = self.once(self._imputed, table)
+        if aspects:
+            described = table_named(table).describe(features.names, self.study.diary.items)
+            features = features.with_columns(np.flatnonzero([each.aspect in aspects for each in described]))
         # A small site or a rare covariate is near-constant too, and may be just what a baseline should find.
         for step in (NEAR_CONSTANT, *steps) if table_named(table).uses_ratings else steps:
             narrowed = self.once(self._after_step, step, features)
@@ -80,7 +86,7 @@ class FoldCache:
 
     def fit(self, pipeline: Pipeline, *, for_cutoff: bool) -> tuple[FeatureMatrix, TunedClassifier]:
         features = self.features(pipeline.table, *pipeline.steps)
-        return features, self.model(pipeline.model, features, for_cutoff=for_cutoff)
+        return features, self.model(pipeline.model, features, "cut-off" if for_cutoff else "probabilities")
 
     def once(self, make: Callable[..., Made], *arguments: Any) -> Made:
         """`make(*arguments)`, or what it gave before. Matrices with the same columns count as the same."""
@@ -99,7 +105,7 @@ class FoldCache:
         return made
 
     def _imputed(self, name: str) -> FeatureMatrix:
-        table = self.study.table(name, self.training, self.shuffle)
+        table = self.study.table(name, self.training, self.round)
         values = np.array(table, dtype=float, order="C")
         for index in np.flatnonzero(np.isnan(values).any(axis=0)):
             column = values[:, index]
@@ -116,17 +122,21 @@ class FoldCache:
         step.fit(source.values[self.training], self.outcome.values[self.training], **folds)
         remarks = tuple(f"{name}: {remark}" for remark in step.remarks_)
         if hasattr(step, "support_"):
-            kept = np.flatnonzero(step.support_)
-            return FeatureMatrix(
-                source.origin, tuple(source.names[i] for i in kept), source.values[:, kept], step, remarks
+            return replace(
+                source.with_columns(np.flatnonzero(step.support_)), last_step=step, remarks=remarks
             )
         names = tuple(step.get_feature_names_out(source.names))
         return FeatureMatrix(
             (source.origin, source.names, name), names, step.transform(source.values), step, remarks
         )
 
-    def model(self, name: str, source: FeatureMatrix, *, for_cutoff: bool) -> TunedClassifier:
-        """With `for_cutoff`, even a model with nothing to tune gets its inner probabilities."""
+    def model(self, name: str, source: FeatureMatrix, purpose: Purpose) -> TunedClassifier:
+        """Inner folds are most of the cost. Ranks need them only if there is something to tune."""
         model: TunedClassifier = self._build(name)
-        folds = self.inner_folds if for_cutoff or model.needs_folds(len(source.names)) else None
+        needs_folds = (
+            purpose == "cut-off"
+            or model.tunes(len(source.names))
+            or (purpose == "probabilities" and model.calibrates)
+        )
+        folds = self.inner_folds if needs_folds else np.zeros(len(self.training), dtype=np.int64)
         return model.fit(source.rows(self.training, model), self.outcome.values[self.training], folds)

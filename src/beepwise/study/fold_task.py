@@ -9,10 +9,15 @@ from beepwise.arrays import Floats, Ints
 from beepwise.faults import stop_if_machine_fault
 from beepwise.outcomes.outcome import Outcome
 from beepwise.plans.pipeline import Pipeline
-from beepwise.study.fold_cache import FeatureMatrix, FoldCache
+from beepwise.study.fold_cache import FeatureMatrix, FoldCache, Purpose
 from beepwise.study.study import Round, Study
 
 CutoffRule = Literal["holdout", "training"]
+PURPOSES: dict[CutoffRule | None, Purpose] = {
+    None: "ranks",
+    "holdout": "probabilities",
+    "training": "cut-off",
+}
 
 
 class Fit(TypedDict, total=False):
@@ -54,7 +59,7 @@ class FoldTask(NamedTuple):
             try:
                 if not len(cache.training) or cache.inner_folds.max() == 0:
                     raise ValueError("too few cases or controls are left to train on")
-                features = cache.features(pipeline.table, *pipeline.steps)
+                features = cache.features(pipeline.table, *pipeline.steps, aspects=pipeline.aspects)
                 # What a model predicted is shared, not the model, which can be as large as people squared.
                 fit = cache.once(test, pipeline.model, features)
                 fits[pipeline.name] = _described(fit, cache, pipeline, features) if rule else fit
@@ -66,7 +71,7 @@ class FoldTask(NamedTuple):
 def _test(
     cache: FoldCache, name: str, features: FeatureMatrix, held_out: Ints, rule: CutoffRule | None
 ) -> Fit:
-    model = cache.model(name, features, for_cutoff=rule == "training")
+    model = cache.model(name, features, PURPOSES[rule])
     scores = cache.outcome.scores(model, features.rows(held_out, model))
     if not np.isfinite(scores).all():
         raise FloatingPointError("the model gave a probability that is not a number")

@@ -10,17 +10,19 @@ import pandas as pd
 from beepwise.execution.scheduler import Scheduler
 from beepwise.plain import plain
 from beepwise.plans.pipeline import Pipeline
+from beepwise.results.answers import answers_of
 from beepwise.results.disclosure.summaries import shared_summary
 from beepwise.results.folder import Folder
 from beepwise.results.parts import Difference, Failure, FoldSizes, Performance
 from beepwise.results.prediction_file import prediction_file
 from beepwise.results.summary import StudySummary, sample_fields
-from beepwise.study.checks import dynamics_test, permutation_test
+from beepwise.study.checks import permutation_test, shuffle_test
 from beepwise.study.choice import headline_name, headline_trials
 from beepwise.study.cross_validation import CrossValidator, Trial
 from beepwise.study.design_choices import by_design_choice
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.history import PipelineHistory
+from beepwise.study.ladder import climb
 from beepwise.study.leaderboard import leaderboard
 from beepwise.study.rankings import ranking_tasks, side_by_side
 from beepwise.study.runtime import announce_runtime
@@ -47,7 +49,7 @@ def run_study(study: Study, scheduler: Scheduler, draft: Folder) -> None:
 def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[StudySummary, pd.DataFrame]:
     """Do all that the plan asks for. Gives the summary and the leaderboard."""
     study = validator.study
-    diary, plan, outcome, headline = study.diary, study.plan, study.outcome, headline_name(study.plan)
+    diary, plan, outcome, headline = study.as_read, study.plan, study.outcome, headline_name(study.plan)
     histories: dict[str, PipelineHistory] = defaultdict(lambda: PipelineHistory(outcome))
     repeats = []
     for trial in _cross_validate(validator):
@@ -61,7 +63,9 @@ def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[S
         for name, history in histories.items()
         for reason, count in history.failures.items()
     ]
-    dynamics = dynamics_test(validator, histories) if plan.dynamics else None
+    ladder = climb(validator, histories[headline].metrics)
+    order = shuffle_test(validator, histories, "in time") if plan.dynamics else None
+    dynamics = shuffle_test(validator, histories, "within days") if plan.dynamics else None
     assessment, subgroups, sites = {}, None, None
     if repeats:
         predictions = Predictions.stacked([trial.predictions for trial in repeats])
@@ -101,6 +105,10 @@ def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[S
             board, ("first_repeat_" if plan.screens else "") + outcome.metric.name
         ),
         rankings=side_by_side(study, validator.scheduler.store),
+        common_protocol=study.common_protocol,
+        ladder=ladder.steps,
+        beyond_covariates=ladder.beyond_covariates,
+        order=order,
         dynamics=dynamics,
         **assessment,
         subgroups=subgroups,
@@ -109,7 +117,16 @@ def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[S
         if repeats and plan.permutations
         else None,
     )
-    return shared_summary(summary, diary), board
+    return _answered(shared_summary(summary, diary)), board
+
+
+def _answered(summary: StudySummary) -> StudySummary:
+    summary = summary.changed(answers=(answers := answers_of(summary)))
+    if not summary.dynamics:
+        return summary
+    return summary.changed(
+        dynamics=summary.dynamics.changed(verdict="dynamics add" if answers.dynamics_add else "not shown")
+    )
 
 
 def _cross_validate(validator: CrossValidator) -> Iterator[Trial]:

@@ -81,7 +81,8 @@ def _folds(study: Study) -> tuple[float, float]:
     finalists = (
         plan.screens * 2 * (plan.repeats - 1) * folds * (plan.finalists or 0) / len(plan.all_pipelines)
     )
-    shuffled = plan.dynamics * plan.repeats * folds
+    # Two shuffles, and about as many lower steps of the ladder.
+    shuffled = 2 * (plan.dynamics + (plan.ladder and not plan.chooses)) * plan.repeats * folds
     if plan.chooses:
         return finalists + folds * (plan.choice_repeats * folds + reruns), shuffled
     return finalists + plan.choice_repeats * folds, shuffled + reruns

@@ -3,19 +3,24 @@
 import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Ints
+from beepwise.diary.common_protocol import CommonProtocol, on_common_protocol
 from beepwise.diary.diary import Diary
+from beepwise.diary.shuffles import shuffled_in_time, shuffled_within_days
 from beepwise.learners.tuning.folds import stratified_folds
 from beepwise.measures.feature_sets import table_named
 from beepwise.outcomes.kinds import outcome_of
 from beepwise.outcomes.outcome import Outcome
 from beepwise.plans.plan import Plan
 from beepwise.validation.shuffles import shuffled_labels
+
+Shuffle = Literal["in time", "within days"]
+SHUFFLES = {"in time": shuffled_in_time, "within days": shuffled_within_days}
 
 
 class Round(NamedTuple):
@@ -28,18 +33,22 @@ class Round(NamedTuple):
     """Whether the outer folds are the sites."""
     permutation: int = 0
     """From 1 on, which shuffle of the labels."""
-    shuffled: bool = False
-    """Whether each person's answered beeps are in a random order. Folds and seeds stay as they are."""
+    shuffle: Shuffle | None = None
+    """How each person's answered beeps are put in a random order. Folds and seeds stay as they are."""
+    ranks_only: bool = False
 
     @property
     def needs_calls(self) -> bool:
-        """Whether the round needs cut-offs as well as scores."""
-        return self.within is None and not self.permutation and not self.shuffled
+        """Whether the round needs cut-offs and calibrated scores, and not only their order."""
+        return self.within is None and not (self.permutation or self.shuffle or self.ranks_only)
 
     @property
     def place(self) -> tuple[object, ...]:
         """What the round's seeds derive from."""
         return self.repeat, self.within, self.by_site, self.permutation
+
+
+UNSHUFFLED = Round(0)
 
 
 class Split(NamedTuple):
@@ -58,11 +67,26 @@ class Study:
 
     diary: Diary
     plan: Plan
+    common_protocol: CommonProtocol | None = None
+    """How `diary` was cut from the `original`, which has the same people."""
+    original: Diary | None = None
+    _last_shuffle: dict[Round, Diary] = field(default_factory=dict, init=False)
     _tables: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
     _last_split: dict[Round, Split] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         self.outcome.check_size(self.plan.outer_folds)
+
+    @classmethod
+    def of(cls, diary: Diary, plan: Plan) -> Self:
+        """On a common protocol, where the groups need one."""
+        compared, protocol = on_common_protocol(diary) if plan.common_protocol else (diary, None)
+        return cls(compared, plan, protocol, diary)
+
+    @property
+    def as_read(self) -> Diary:
+        """What is described and stored."""
+        return self.diary if self.original is None else self.original
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -123,17 +147,33 @@ class Study:
         for name in {pipeline.table for pipeline in self.plan.all_pipelines}:
             self.table(name, np.arange(len(self.diary)))
 
-    def table(self, name: str, training: Ints, shuffle: int | None = None) -> pd.DataFrame:
+    def table(self, name: str, training: Ints, round: Round = UNSHUFFLED) -> pd.DataFrame:
         """Everyone's features. What pools across people is learned from the training rows alone."""
-        if shuffle is None and name in self._tables:
+        if round.shuffle is None and name in self._tables:
             return self._tables[name]
         table = table_named(name)
-        diary = self.diary if shuffle is None else self.diary.shuffled(self.generator(shuffle, "beeps"))
+        diary = self._shuffled(round) if round.shuffle == "in time" else self.diary
         learned = table.learn(diary.keep_people(training)) if table.learn else {}
+        features = table.features(diary, learned)
+        if round.shuffle == "within days":
+            # That shuffle gives ratings between the scale's points, which must not move a level or a spread.
+            dynamics = [
+                each.name
+                for each in table.describe(features.columns, diary.items)
+                if each.aspect == "dynamics"
+            ]
+            features[dynamics] = table.features(self._shuffled(round), learned)[dynamics]
         # Sorted names make every tie between columns independent of the order of the items.
-        features = (
-            table.features(diary, learned).sort_index(axis=1, key=lambda names: names.str.lower()).copy()
-        )
-        if shuffle is None and not table.learn:
+        features = features.sort_index(axis=1, key=lambda names: names.str.lower()).copy()
+        if round.shuffle is None and not table.learn:
             self._tables[name] = features
         return features
+
+    def _shuffled(self, round: Round) -> Diary:
+        """The same for every fold of the round."""
+        assert round.shuffle
+        if (found := self._last_shuffle.get(round)) is None:
+            found = SHUFFLES[round.shuffle](self.diary, self.generator(round.repeat, "beeps"))
+            self._last_shuffle.clear()
+            self._last_shuffle[round] = found
+        return found

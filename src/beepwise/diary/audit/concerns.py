@@ -10,20 +10,21 @@ from beepwise.arrays import Bools, Floats
 from beepwise.diary.audit.parts import Audit, Concern
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.diary.ids import loose_id
-from beepwise.words import quoted
+from beepwise.words import listed, quoted
 
 STUCK_AT_FLOOR = 0.8
 GIVEAWAY_AUC = 0.95
 UNEVEN_COMPLIANCE = 0.1
 UNEVEN_DAYS = 1.15
 MANY = 0.1
+CARELESS_GAP = 0.05
 ENOUGH_ANSWERS = 5
 
 KindAndText = tuple[str, str]
 
 
 def concerns(diary: Diary, audit: Audit) -> list[Concern]:
-    found = [*_giveaways(diary), *_schedule(audit), *_answers(diary, audit)]
+    found = [*_giveaways(diary), *_schedule(audit), *_careless(audit), *_answers(diary, audit)]
     return [Concern(kind=kind, text=text) for kind, text in found]
 
 
@@ -76,7 +77,7 @@ def _schedule(audit: Audit) -> Iterator[KindAndText]:
             )
             yield (
                 "length",
-                f"Diary length differs by {what}: typically {ends}. Extremes grow with length, so consider `days`.",
+                f"Diary length differs by {what}: typically {ends}.",
             )
     rates = [row.compliance for row in classes if row.compliance is not None]
     if len(rates) == 2 and abs(rates[0] - rates[1]) >= UNEVEN_COMPLIANCE:
@@ -99,6 +100,26 @@ def _schedule(audit: Audit) -> Iterator[KindAndText]:
             "few answers",
             f"{everyone.under_a_third} people answered under a third of their beeps. See `min_beeps`.",
         )
+
+
+def _careless(audit: Audit) -> Iterator[KindAndText]:
+    """Only a gap between the groups can pass for a finding."""
+    habits = {
+        "Beeps that repeat every answer of the beep before": {
+            row.group: row.copied for row in audit.by_group[1:]
+        },
+        "Beeps with the same answer to every item": {
+            row.group: row.straight_lined for row in audit.by_group[1:]
+        },
+    }
+    for habit, by_group in habits.items():
+        shares = {group: share for group, share in by_group.items() if share is not None}
+        if shares and max(shares.values()) - min(shares.values()) >= CARELESS_GAP:
+            rates = listed([f"{share:.0%} for {group}" for group, share in shares.items()])
+            yield (
+                "careless",
+                f"{habit}: {rates}. That can tell the groups apart, but never counts as dynamics.",
+            )
 
 
 def _giveaways(diary: Diary) -> Iterator[KindAndText]:

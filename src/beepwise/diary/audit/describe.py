@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools, Floats
+from beepwise.diary.audit.careless import copies, straight_lines
 from beepwise.diary.audit.concerns import concerns
 from beepwise.diary.audit.parts import Audit, Compliance, CovariateAudit, ItemAudit, MeanAndSd
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
@@ -13,13 +14,16 @@ NO_MOMENTS = MeanAndSd(mean=np.nan, sd=np.nan)
 
 
 def audit(diary: Diary) -> Audit:
+    careless = copies(diary), straight_lines(diary)
     found = Audit(
         people=len(diary),
         answered_beeps=len(diary.day),
         beeps_per_day=diary.beeps_per_day,
         reading=diary.reading,
-        by_group=[_compliance(diary, among, group=name) for name, among in diary.groups.items()],
-        by_site=[_compliance(diary, among, site=name) for name, among in diary.sites_to_show().items()],
+        by_group=[_compliance(diary, careless, among, group=name) for name, among in diary.groups.items()],
+        by_site=[
+            _compliance(diary, careless, among, site=name) for name, among in diary.sites_to_show().items()
+        ],
         by_day={name: _by_day(diary, among).tolist() for name, among in diary.groups.items()},
         items=[describe_item(diary, index) for index in range(len(diary.items))],
         covariates=[
@@ -32,16 +36,16 @@ def audit(diary: Diary) -> Audit:
     return found.changed(concerns=concerns(diary, found))
 
 
-def _compliance(diary: Diary, among: Bools, **name: str) -> Compliance:
+def _compliance(diary: Diary, careless: tuple[Bools, Bools], among: Bools, **name: str) -> Compliance:
     cases = int(diary.people["is_case"][among].sum()) if diary.labels else None
     counts = Compliance.of(**name, people=int(among.sum()), cases=cases)
     # The whole diary is described however small it is: no study, and so no report, has so few people.
     if among.sum() < SMALLEST_GROUP <= len(diary):
         return counts
     answers = np.diff(diary.starts)[among]
-    pairs, triples = (
-        np.bincount(diary.person, ends)[among]
-        for ends in (diary.follows, diary.follows & np.roll(diary.follows, 1))
+    pairs, triples, copied, lined = (
+        np.bincount(diary.person, rows)[among]
+        for rows in (diary.follows, diary.follows & np.roll(diary.follows, 1), *careless)
     )
     return counts.changed(
         compliance=float(answers.sum() / diary.scheduled[among].sum()),
@@ -52,6 +56,8 @@ def _compliance(diary: Diary, among: Bools, **name: str) -> Compliance:
         without_pair=int((pairs == 0).sum()),
         without_triple=int((triples == 0).sum()),
         under_a_third=int((3 * answers < diary.scheduled[among]).sum()),
+        copied=float(copied.sum() / max(pairs.sum(), 1)),
+        straight_lined=float(lined.sum() / answers.sum()),
     )
 
 

@@ -19,6 +19,10 @@ class Compliance(Record):
     without_pair: int | None = None
     without_triple: int | None = None
     under_a_third: int | None = None
+    copied: float | None = None
+    """The share of pairs in which every answer repeats the one before."""
+    straight_lined: float | None = None
+    """The share of beeps at which every item has the same answer."""
 
 
 class MeanAndSd(Record):

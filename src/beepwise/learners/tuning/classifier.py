@@ -69,9 +69,9 @@ class TunedClassifier(ClassifierMixin, BaseEstimator, ABC):
     def _score(self, X: Floats) -> Floats:
         """Higher for cases; log-odds unless the model `calibrates`."""
 
-    def needs_folds(self, columns: int) -> bool:
-        """Whether fitting calls for inner folds: to choose a setting or to fit a sigmoid."""
-        return self.calibrates or len(self._grid(columns)) > 1
+    def tunes(self, columns: int) -> bool:
+        """Whether there are settings to choose from."""
+        return len(self._grid(columns)) > 1
 
     def fit(self, X: ArrayLike, y: ArrayLike, folds: ArrayLike | None = None) -> Self:
         """Tune and fit. `folds` gives each row's inner fold, from 0, in place of `cv` random ones."""
@@ -85,7 +85,7 @@ class TunedClassifier(ClassifierMixin, BaseEstimator, ABC):
         rng = generator(self.random_state)
         seed = int(rng.integers(2**31))
         grid = self._grid(values.shape[1])
-        if folds is None and self.needs_folds(values.shape[1]):
+        if folds is None and (self.calibrates or len(grid) > 1):
             folds = stratified_folds(is_case, self.cv, rng)
 
         self.setting_, self.sigmoid_ = grid[0], (1.0, 0.0)

@@ -51,8 +51,25 @@ def aucs(summary: Evaluation) -> Figure | None:
         is_headline = scores.pipeline == summary.headline.pipeline
         is_optimistic = (scores.note or "").startswith("optimistic")
         remark = "headline" if is_headline else "optimistic" if is_optimistic else ""
-        rows.append(Row(pipeline_label(scores.pipeline), scores.main, remark, is_headline))
+        rows.append(
+            Row(pipeline_label(scores.pipeline, summary.covariates), scores.main, remark, is_headline)
+        )
     return _against_chance(summary, rows, "Pipeline") if rows else None
+
+
+@styled
+def ladder(summary: Evaluation) -> Figure | None:
+    if not summary.ladder or len(summary.ladder) == 1:
+        return None
+    first, *others = summary.ladder
+    rows = [Row(f"{first.step.capitalize()} alone", first.estimate)]
+    rows += [
+        Row(f"+ {step.step}", step.estimate, f"gain {_in_words(step.gain, 2, ' to ')}", step is others[-1])
+        for step in others
+    ]
+    if summary.beyond_covariates:
+        rows += [Row("For comparison"), Row("Diaries alone", summary.beyond_covariates.diaries_alone)]
+    return _against_chance(summary, rows, "Information")
 
 
 @styled
@@ -176,11 +193,11 @@ def _wrapped(row: Row) -> Row:
     return row._replace(label=label, remark=wrap(row.remark, LABEL_WIDTH, SMALL))
 
 
-def _in_words(estimate: Estimate, digits: int) -> str:
+def _in_words(estimate: Estimate, digits: int, to: str = "\N{EN DASH}") -> str:
     if not estimate.is_known:
         return "not estimable"
     value, low, high = (number(each, f".{digits}f") for each in (estimate.value, estimate.low, estimate.high))
-    return value if isnan(estimate.low + estimate.high) else f"{value} ({low}\N{EN DASH}{high})"
+    return value if isnan(estimate.low + estimate.high) else f"{value} ({low}{to}{high})"
 
 
 def _sizes(group: GroupScores | Evaluation) -> str:

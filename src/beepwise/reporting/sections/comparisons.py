@@ -4,22 +4,31 @@ from collections.abc import Iterator
 
 from beepwise.reporting.section import PERFORMANCE, Finding, Pair, Section, Table
 from beepwise.reporting.words import interval, pipeline_label
-from beepwise.results.parts import Difference
+from beepwise.results.answers import answers_of, leads_over_baselines
+from beepwise.results.parts import ShuffleTest
 from beepwise.results.summary import StudySummary
 from beepwise.words import listed
 
 
 def baselines_and_dynamics(summary: StudySummary) -> Section:
     metric, methods = summary.metrics[0], []
-    if baselines := [pipeline_label(name) for name in summary.plan.pipelines if name.startswith("baseline-")]:
+    if baselines := [
+        pipeline_label(name, summary.covariates)
+        for name in summary.plan.pipelines
+        if name.startswith("baseline-")
+    ]:
         methods.append(
             f"Ridge logistic baselines ran on the same folds ({listed(baselines)}), "
             f"with paired differences in {metric.label}."
         )
-    if summary.dynamics:
+    if summary.order_test:
         methods.append(
-            "To test whether dynamics add information, the pipeline was rerun "
-            "with each person's answered beeps shuffled in time."
+            "To test whether order matters, the pipeline was rerun with each person's answered beeps shuffled in time."
+        )
+    if summary.dynamics_test:
+        methods.append(
+            f"To test whether dynamics add, it was rerun with beeps shuffled {_within(summary)}, and with copied and "
+            "straight-lined answers kept as such."
         )
     leads = [lead for lead in summary.differences if lead.pipeline == summary.headline.pipeline]
     differences = Table(
@@ -31,29 +40,35 @@ def baselines_and_dynamics(summary: StudySummary) -> Section:
         most_rows=len(leads) or None,
         decimals=3,
     )
+    tests = {
+        "in time": summary.order_test,
+        "within weeks" if summary.audit.beeps_per_day == 1 else "within days": summary.dynamics_test,
+    }
     dynamics = Table(
         "dynamics",
-        [summary.dynamics] if summary.dynamics else [],
+        [{"shuffled": how} | test.as_data() for how, test in tests.items() if test],
         "With and without the order of the beeps",
-        "The same pipeline and folds, on diaries shuffled in time.",
-        columns=(metric.name, f"shuffled_{metric.name}", "difference"),
+        "The same pipeline and folds, on diaries that were shuffled.",
+        columns=("shuffled", metric.name, f"shuffled_{metric.name}", "difference"),
         decimals=3,
     )
-    findings = [*_on_baselines(leads, metric.label), *_on_dynamics(summary)]
+    findings = [*_on_baselines(summary), *_on_order(summary)]
     return Section(PERFORMANCE, [Pair(differences, dynamics)], findings, methods=methods)
 
 
-def _on_baselines(leads: list[Difference], label: str) -> Iterator[Finding]:
-    over = {
-        pipeline_label(lead.against): lead.difference
-        for lead in leads
-        if lead.against.startswith("baseline-") and lead.difference.is_known
-    }
-    if not over:
+def _within(summary: StudySummary) -> str:
+    if summary.audit.beeps_per_day == 1:
+        return "within weeks, keeping each week's mean and each person's weekly pattern"
+    return "within days, keeping each day's mean and each person's pattern over the day"
+
+
+def _on_baselines(summary: StudySummary) -> Iterator[Finding]:
+    leads, label = leads_over_baselines(summary), summary.metrics[0].label
+    if not (over := {pipeline_label(name, summary.covariates): lead for name, lead in leads.items()}):
         return
     beaten = [name for name, lead in over.items() if lead.low > 0]
     closest = min(over, key=lambda name: over[name].value)
-    answer = "Yes" if len(beaten) == len(over) else "Not shown"
+    answer = "Yes" if answers_of(summary).beats_baselines else "Not shown"
     if any(lead.high < 0 for lead in over.values()):
         answer = "No, a baseline does better"
     evidence = f"Against the best baseline ({closest}), the {label} differs by {interval(over[closest], signed=True)}."
@@ -62,18 +77,35 @@ def _on_baselines(leads: list[Difference], label: str) -> Iterator[Finding]:
     yield Finding("Does that beat the simple baselines?", answer, evidence)
 
 
-def _on_dynamics(summary: StudySummary) -> Iterator[Finding]:
-    test, metric = summary.dynamics, summary.metrics[0]
-    if not (test and test.difference.is_known and summary.headline.main.is_known):
+def _on_order(summary: StudySummary) -> Iterator[Finding]:
+    order, dynamics, answers = summary.order_test, summary.dynamics_test, answers_of(summary)
+    if not (order and order.difference.is_known and summary.headline.main.is_known):
         return
-    adds, shuffled = test.verdict == "dynamics add", test.estimates[f"shuffled_{metric.name}"]
-    evidence = (
-        f"With each person's beeps shuffled in time, the {metric.label} of {test.pipeline} is {shuffled.value:.2f}. "
+    evidence = _against_shuffle(summary, order, "in time")
+    yield Finding(
+        "Does the order of the answers matter?", "Yes" if answers.order_matters else "Not shown", evidence
+    )
+    if not dynamics:
+        return
+    evidence = _against_shuffle(summary, dynamics, _within(summary))
+    if answers.order_matters and not answers.dynamics_add:
+        evidence += " So slow changes, the time of day or careless answers can explain why order matters."
+    elif not answers.dynamics_add and dynamics.difference.high > 0:
+        evidence += " That is no proof that dynamics play no part."
+    yield Finding(
+        "Do beep-to-beep dynamics add anything?",
+        "Yes, dynamics add" if answers.dynamics_add else "Not shown",
+        evidence,
+    )
+
+
+def _against_shuffle(summary: StudySummary, test: ShuffleTest, how: str) -> str:
+    metric = summary.metrics[0]
+    return (
+        f"With beeps shuffled {how}, the {metric.label} of {test.pipeline} is "
+        f"{test.estimates[f'shuffled_{metric.name}'].value:.2f}. "
         f"The real order changes it by {interval(test.difference, signed=True)}."
     )
-    if not adds and test.difference.high > 0:
-        evidence += " That is no proof that order plays no part."
-    yield Finding("Do dynamics add anything?", "Yes, dynamics add" if adds else "Not shown", evidence)
 
 
 def shuffled_labels(summary: StudySummary) -> Section:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from beepwise.reporting.section import Report, Section
-from beepwise.reporting.sections import comparisons, headline, methods, sample, sites, transfer
+from beepwise.reporting.sections import comparisons, headline, ladder, methods, sample, sites, transfer
 from beepwise.reporting.sections.shortening import advice, protocols
 from beepwise.reporting.sections.two_groups import features, people, probabilities, separation
 from beepwise.results.summary import AnySummary, ShorteningSummary, StudySummary, SummaryT, ValidationSummary
@@ -25,10 +25,12 @@ STUDY = Contents[StudySummary](
         sample.concerns,
         sample.left_out,
         people.analysed,
+        sample.common_protocol,
         methods.cross_validation,
-        headline.overview,
+        ladder.first_screen,
         headline.performance_among_rivals,
         separation.separation,
+        ladder.ladder,
         comparisons.baselines_and_dynamics,
         sites.sites,
         comparisons.shuffled_labels,
@@ -49,10 +51,12 @@ VALIDATION = Contents[ValidationSummary](
         sample.concerns,
         sample.left_out,
         people.analysed,
+        sample.common_protocol,
         methods.frozen_model,
-        headline.overview,
+        ladder.first_screen,
         headline.performance,
         separation.by_frozen_model,
+        ladder.ladder,
         probabilities.calibration,
         sites.subgroups,
         probabilities.usefulness,
@@ -68,6 +72,7 @@ SHORTENING = Contents[ShorteningSummary](
     [
         sample.concerns,
         people.before_shortening,
+        sample.common_protocol,
         advice.advice,
         protocols.single_cuts,
         protocols.combined_cuts,

@@ -5,32 +5,18 @@ from functools import partial
 from beepwise.records import flattened
 from beepwise.reporting.figures import forests
 from beepwise.reporting.section import (
-    FIRST_SCREEN,
     PERFORMANCE,
     Chapter,
     Figure,
     Pair,
     Section,
     Slot,
-    Stack,
     Table,
 )
 from beepwise.results.summary import Evaluation, StudySummary
 from beepwise.words import counted
 
 LEADERBOARD = Chapter(50, "pipelines", "Leaderboard")
-
-
-def overview(summary: Evaluation) -> Section:
-    metric = summary.metrics[0]
-    figure = Figure(
-        "aucs",
-        partial(forests.aucs, summary),
-        f"{metric.label} with its 95% interval",
-        f"{metric.chance:g} is a coin toss and 1 is perfect. The headline, {summary.headline.pipeline}, "
-        "is the figure to quote.",
-    )
-    return Section(FIRST_SCREEN, [Slot.FINDINGS, Stack(figure, Slot.CAUTIONS)])
 
 
 def performance(summary: Evaluation, remark: str = "") -> Section:

@@ -9,7 +9,7 @@ from beepwise.reporting.figures import diagrams, groups
 from beepwise.reporting.section import SAMPLE, Bullets, Figure, Pair, Row, Section, Stack, Table
 from beepwise.reporting.words import tally
 from beepwise.results.summary import Evaluation, Summary
-from beepwise.words import counted
+from beepwise.words import counted, listed
 
 HARMLESS = "id order"
 """The order of the ids reaches no model, so it is a remark on the data and no caution about the result."""
@@ -31,6 +31,29 @@ def left_out(summary: Summary) -> Section:
         elif reason in (UNPLACED, DUPLICATE):
             cautions.append(f"{counted(count, 'row')} with answers went unused: {reason}.")
     return Section(cautions=cautions)
+
+
+def common_protocol(summary: Summary) -> Section:
+    if not (protocol := summary.common_protocol):
+        return Section()
+    cuts = []
+    if protocol.beeps_per_day:
+        cuts.append(
+            f"at {counted(protocol.beeps_per_day, 'beep')} a day, spread evenly over longer schedules"
+        )
+    if protocol.days:
+        cuts.append(f"over their first {counted(protocol.days, 'day')}")
+    if protocol.answers:
+        answered = listed([f"{group} {count:.0f}" for group, count in protocol.answers.items()])
+        cuts.append(
+            f"after thinning the fuller diaries at random to match the others (mean answered beeps: {answered})"
+        )
+    sentence = (
+        "The groups, or their sites, differed in how much they were asked or answered, which alone can tell people "
+        f"apart. They were therefore compared {listed(cuts)}. That used {protocol.kept:.0%} of the answered beeps; "
+        "the description of the sample is of all."
+    )
+    return Section(cautions=[sentence], methods=[sentence])
 
 
 def description(summary: Evaluation) -> Section:
@@ -117,5 +140,8 @@ def _characteristics(audit: Audit) -> list[Row]:
     rows["Days, median"] = of_compliance("median_days", "g")
     rows["Answered beeps, median"] = of_compliance("median_answers", "g")
     rows["Beeps answered"] = of_compliance("compliance", ".0%")
+    if everyone.copied is not None:
+        rows["Beeps that copy the one before"] = of_compliance("copied", ".0%")
+        rows["Beeps with one answer to all items"] = of_compliance("straight_lined", ".0%")
     rows |= {f"{row.item}, mean (SD)": moments(row.person_means) for row in audit.items if row.person_means}
     return [{"characteristic": name, **cells} for name, cells in rows.items()]

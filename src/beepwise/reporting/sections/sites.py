@@ -7,8 +7,10 @@ from beepwise.records import UNKNOWN
 from beepwise.reporting.figures import forests
 from beepwise.reporting.section import Chapter, Figure, Finding, Pair, Section, Table
 from beepwise.reporting.words import interval
+from beepwise.results.answers import answers_of, sites_at_chance
 from beepwise.results.parts import SiteChecks
 from beepwise.results.summary import Evaluation, StudySummary
+from beepwise.words import listed
 
 SUBGROUPS = Chapter(30, "groups", "Subgroups")
 
@@ -88,9 +90,14 @@ def _finding(summary: StudySummary, checks: SiteChecks) -> Finding:
         "site explains it": "Not shown: site can explain the result",
         "not shown within sites": "Not shown",
         "site adds to it": "Site inflates the pooled result",
-        "no site effect shown": "Yes" if metric.beats_chance(checks.main) else "Not shown",
+        "no site effect shown": "Yes" if answers_of(summary).holds_within_sites else "Not shown",
     }[checks.verdict]
     evidence = f"Comparing only people of the same site, the {metric.label} is {interval(checks.main)}."
     if (left_out := checks.left_out[summary.headline.pipeline].main).is_known:
         evidence += f" At sites left out of training it is {interval(left_out)}."
+    if metric.beats_chance(checks.main) and (failing := sites_at_chance(summary, checks.main)):
+        answer = f"Not at {listed([f'site {row.site}' for row in failing])}"
+        evidence += f" There it is about chance: {listed([interval(row.main) for row in failing])}."
+    elif metric.beats_chance(checks.main) and not answers_of(summary).diaries_tell and summary.covariates:
+        answer = "Not shown for the diaries: the covariates can explain it"
     return Finding(question, answer, evidence)

@@ -8,6 +8,7 @@ from beepwise.plans.pipeline import NAMED, Pipeline
 from beepwise.reporting.figures import performance
 from beepwise.reporting.section import PERFORMANCE, Figure, Finding, Pair, Section
 from beepwise.reporting.words import interval, pipeline_label
+from beepwise.results.answers import answers_of, gain_over_covariates
 from beepwise.results.summary import Evaluation, StudySummary, ValidationSummary
 from beepwise.words import counted, listed
 
@@ -30,13 +31,38 @@ def separation(summary: Evaluation, if_reversed: str = "") -> Section:
         "Figure 3. ROC curves",
         "Sensitivity against false alarms at every cut-off. The diagonal is chance.",
     )
-    return Section(PERFORMANCE, [Pair(spread, roc)], [_finding(summary, if_reversed)], [*_cautions(summary)])
+    return Section(
+        PERFORMANCE,
+        [Pair(spread, roc)],
+        [*_beyond_covariates(summary), _finding(summary, if_reversed)],
+        [*_cautions(summary)],
+    )
 
 
 def by_frozen_model(summary: ValidationSummary) -> Section:
     return separation(
         summary, " The model ranks them the wrong way round, so check `case` and the items' direction."
     )
+
+
+def _beyond_covariates(summary: Evaluation) -> Iterator[Finding]:
+    if not (summary.covariates and summary.headline.main.is_known):
+        return
+    question, label = f"Do the diaries add to {listed(summary.covariates)}?", summary.metrics[0].label
+    if not (gain := gain_over_covariates(summary)).is_known:
+        yield Finding(
+            question,
+            "Not tested",
+            f"The covariates were not tried alone, so they may explain all of the {label}.",
+        )
+        return
+    evidence = f"Over the covariates alone, the {label} changes by {interval(gain, signed=True, first=True)}."
+    if summary.ladder and summary.beyond_covariates:
+        evidence += (
+            f" The covariates alone give {interval(summary.ladder[0].estimate)}, "
+            f"and the diaries alone {interval(summary.beyond_covariates.diaries_alone)}."
+        )
+    yield Finding(question, "Yes" if answers_of(summary).diaries_tell else "Not shown", evidence)
 
 
 def _finding(summary: Evaluation, if_reversed: str) -> Finding:
@@ -56,7 +82,11 @@ def _finding(summary: Evaluation, if_reversed: str) -> Finding:
         evidence += f", no better than a coin toss: {nothing}{if_reversed}"
     else:
         evidence += f". That includes {metric.chance:g}, a coin toss: {nothing}"
-    return Finding("How well are cases and controls told apart?", answer, evidence)
+    if not summary.covariates:
+        return Finding("How well are cases and controls told apart?", answer, evidence)
+    if metric.beats_chance(auc) and not answers_of(summary).diaries_tell:
+        answer = "Better than chance, but the covariates can explain that"
+    return Finding("How well do diaries and covariates together tell the groups apart?", answer, evidence)
 
 
 def _cautions(summary: Evaluation) -> Iterator[str]:

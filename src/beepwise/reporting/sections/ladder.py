@@ -1,0 +1,55 @@
+"""What the covariates give, and what the diaries' levels, spread and dynamics add to them."""
+
+from functools import partial
+
+from beepwise.reporting.figures import forests
+from beepwise.reporting.section import FIRST_SCREEN, PERFORMANCE, Figure, Section, Slot, Stack, Table
+from beepwise.results.summary import Evaluation, StudySummary
+
+
+def first_screen(summary: Evaluation) -> Section:
+    figure = Figure(
+        "ladder",
+        partial(forests.ladder, summary),
+        "What each kind of information adds",
+        "Each step adds to the one above it, on the same people. The last is the headline.",
+    )
+    pipelines = Figure(
+        "aucs",
+        partial(forests.aucs, summary),
+        f"{summary.metrics[0].label} with its 95% interval",
+        f"{summary.metrics[0].chance:g} is a coin toss and 1 is perfect. "
+        f"The headline, {summary.headline.pipeline}, is the figure to quote.",
+    )
+    return Section(FIRST_SCREEN, [Stack(Slot.FINDINGS, Slot.CAUTIONS), Stack(figure, pipelines)])
+
+
+def ladder(summary: Evaluation) -> Section:
+    label = summary.metrics[0].label
+    caption = (
+        f"The {label} at each step, and its gain over the step before (or over chance), paired by person. Here "
+        "dynamics are all that depends on the order of the answers, slow trends included."
+    )
+    name = summary.metrics[0].name
+    rows = [
+        {"step": row.step, **row.estimate.named(name), **row.gain.named("gain")}
+        for row in summary.ladder or []
+    ]
+    table = Table("ladder", rows, "The ladder", caption, decimals=3)
+    if not summary.ladder or len(summary.ladder) == 1:
+        return Section(blocks=[table])
+    how = (
+        "refitted on the same folds with"
+        if isinstance(summary, StudySummary)
+        else "scored, with all else held at typical values, on"
+    )
+    methods = [
+        f"To see what each kind of information adds, the pipeline was {how} ever more of: "
+        f"{', '.join(row.step for row in summary.ladder)}."
+    ]
+    if summary.beyond_covariates:
+        methods.append(
+            f"The diaries were credited with the paired gain in {label} over the covariates alone, for which we "
+            "took the better of a ridge logistic regression and the pipeline's own model."
+        )
+    return Section(PERFORMANCE, [table], methods=methods)

@@ -1,0 +1,67 @@
+"""The yes or no of each question on a report's first screen. A yes needs its whole interval on the right side."""
+
+from beepwise.records import UNKNOWN, Estimate
+from beepwise.results.parts import Answers, GroupScores
+from beepwise.results.summary import Evaluation, StudySummary
+
+NEAR_CHANCE = 0.1
+
+
+def answers_of(summary: Evaluation) -> Answers:
+    """A question that was not asked gets no answer."""
+    separates = summary.metrics[0].beats_chance(summary.headline.main)
+    tells = separates and (not summary.covariates or gain_over_covariates(summary).low > 0)
+    if not isinstance(summary, StudySummary):
+        within = summary.headline.estimates.get(f"within_site_{summary.metrics[0].name}")
+        return Answers.of(diaries_tell=tells, holds_within_sites=within and tells and _holds(summary, within))
+    leads, order, dynamics, sites = (
+        leads_over_baselines(summary),
+        summary.order_test,
+        summary.dynamics_test,
+        summary.sites,
+    )
+    order_matters = order and separates and order.difference.low > 0
+    return Answers.of(
+        diaries_tell=tells,
+        beats_baselines=tells and all(lead.low > 0 for lead in leads.values()) if leads else None,
+        order_matters=order_matters,
+        dynamics_add=dynamics and tells and order_matters and dynamics.difference.low > 0,
+        holds_within_sites=sites and tells and _holds(summary, sites.main),
+    )
+
+
+def gain_over_covariates(summary: Evaluation) -> Estimate:
+    """A folder from before the ladder may have it among its baselines."""
+    if summary.beyond_covariates:
+        return summary.beyond_covariates.gain
+    leads = leads_over_baselines(summary) if isinstance(summary, StudySummary) else {}
+    return leads.get("baseline-covariates", UNKNOWN)
+
+
+def leads_over_baselines(summary: StudySummary) -> dict[str, Estimate]:
+    return {
+        row.against: row.difference
+        for row in summary.differences
+        if row.pipeline == summary.headline.pipeline
+        and row.against.startswith("baseline-")
+        and row.difference.is_known
+    }
+
+
+def sites_at_chance(summary: Evaluation, within: Estimate) -> list[GroupScores]:
+    """Those that score about chance, and clearly below what the sites give together."""
+    rows = [row for row in summary.subgroups or [] if row.by == "site"]
+    if isinstance(summary, StudySummary) and summary.sites:
+        rows = summary.sites.by_site
+    metric = summary.metrics[0]
+    return [
+        row
+        for row in rows
+        if row.main.value < (metric.chance or 0) + NEAR_CHANCE
+        and row.main.high < within.value
+        and not metric.beats_chance(row.main)
+    ]
+
+
+def _holds(summary: Evaluation, within: Estimate) -> bool:
+    return summary.metrics[0].beats_chance(within) and not sites_at_chance(summary, within)
