@@ -53,7 +53,7 @@ def _daily_pattern(ratings: Floats, person: Ints, days: Ints, beep: Ints) -> Flo
     noise = _means(np.ones((len(slot), 1)) / np.bincount(slot)[slot, None], person) * _means(rest**2, person)
     seen, by_chance = (each.sum(axis=1, keepdims=True) for each in (_means(at_beep**2, person), noise))
     real_share = np.clip(1 - by_chance / np.where(seen > 0, seen, np.inf), 0, 1)
-    return pattern + np.sqrt(real_share) * at_beep
+    return np.asarray(pattern + np.sqrt(real_share) * at_beep)
 
 
 def _means(values: Floats, group: Ints) -> Floats:

@@ -66,6 +66,11 @@ class Evaluation(Summary, Assessment):
     beyond_covariates: parts.BeyondCovariates | None = None
     subgroups: list[parts.GroupScores] | None = None
 
+    @property
+    def has_ladder(self) -> bool:
+        """Whether it has a step below the headline."""
+        return len(self.ladder or []) > 1
+
 
 class StudySummary(Evaluation):
     kind: Literal["study"] = "study"

@@ -59,7 +59,7 @@ def aucs(summary: Evaluation) -> Figure | None:
 
 @styled
 def ladder(summary: Evaluation) -> Figure | None:
-    if not summary.ladder or len(summary.ladder) == 1:
+    if not (summary.ladder and summary.has_ladder):
         return None
     first, *others = summary.ladder
     rows = [Row(f"{first.step.capitalize()} alone", first.estimate)]

@@ -3,25 +3,30 @@
 from functools import partial
 
 from beepwise.reporting.figures import forests
-from beepwise.reporting.section import FIRST_SCREEN, PERFORMANCE, Figure, Section, Slot, Stack, Table
+from beepwise.reporting.section import FIRST_SCREEN, PERFORMANCE, Figure, Pair, Section, Slot, Stack, Table
 from beepwise.results.summary import Evaluation, StudySummary
 
 
 def first_screen(summary: Evaluation) -> Section:
-    figure = Figure(
-        "ladder",
-        partial(forests.ladder, summary),
-        "What each kind of information adds",
-        "Each step adds to the one above it, on the same people. The last is the headline.",
+    """Beside the findings stands the ladder or, where there is none, the pipelines."""
+    figure = _steps(summary) if summary.has_ladder else _pipelines(summary)
+    return Section(FIRST_SCREEN, [Slot.FINDINGS, Stack(figure, Slot.CAUTIONS)])
+
+
+def _steps(summary: Evaluation) -> Figure:
+    caption = f"Each step adds to the one above it. {_scale(summary)} The last step is the figure to quote."
+    return Figure("ladder", partial(forests.ladder, summary), "What each kind of information adds", caption)
+
+
+def _pipelines(summary: Evaluation) -> Figure:
+    caption = f"{_scale(summary)} The headline, {summary.headline.pipeline}, is the figure to quote."
+    return Figure(
+        "aucs", partial(forests.aucs, summary), f"{summary.metrics[0].label} with its 95% interval", caption
     )
-    pipelines = Figure(
-        "aucs",
-        partial(forests.aucs, summary),
-        f"{summary.metrics[0].label} with its 95% interval",
-        f"{summary.metrics[0].chance:g} is a coin toss and 1 is perfect. "
-        f"The headline, {summary.headline.pipeline}, is the figure to quote.",
-    )
-    return Section(FIRST_SCREEN, [Stack(Slot.FINDINGS, Slot.CAUTIONS), Stack(figure, pipelines)])
+
+
+def _scale(summary: Evaluation) -> str:
+    return f"{summary.metrics[0].chance:g} is a coin toss and 1 is perfect."
 
 
 def ladder(summary: Evaluation) -> Section:
@@ -36,8 +41,8 @@ def ladder(summary: Evaluation) -> Section:
         for row in summary.ladder or []
     ]
     table = Table("ladder", rows, "The ladder", caption, decimals=3)
-    if not summary.ladder or len(summary.ladder) == 1:
-        return Section(blocks=[table])
+    if not (summary.ladder and summary.has_ladder):
+        return Section(blocks=[table, _steps(summary)])
     how = (
         "refitted on the same folds with"
         if isinstance(summary, StudySummary)
@@ -52,4 +57,4 @@ def ladder(summary: Evaluation) -> Section:
             f"The diaries were credited with the paired gain in {label} over the covariates alone, for which we "
             "took the better of a ridge logistic regression and the pipeline's own model."
         )
-    return Section(PERFORMANCE, [table], methods=methods)
+    return Section(PERFORMANCE, [Pair(_pipelines(summary), table)], methods=methods)
