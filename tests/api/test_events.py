@@ -10,7 +10,7 @@ import beepwise as bw
 from beepwise.events import Progress
 from beepwise.study.fold_task import FoldTask
 
-PLAN = {"headline": "default", "repeats": 5, "inner_folds": 3, "rankings": "none"}
+PLAN = {"headline": "default", "repeats": 5, "inner_folds": 3, "rankings": "none", "ladder": False}
 
 
 @pytest.fixture(scope="module")

@@ -126,7 +126,7 @@ def test_mistakes_are_named(read, old, new, options, message):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(BeepwiseError, match=r"absent\.csv: it cannot be opened"):
+    with pytest.raises(BeepwiseError, match=r"absent\.csv: No such file"):
         read_diary(tmp_path / "absent.csv", Columns())
 
 

@@ -48,7 +48,10 @@ def run(
     """
     if out is None:
         if diary.suffix.lower() != ".toml":
-            bw.read(diary, **vars(columns))  # A first call with no options gets help with its columns.
+            from beepwise.reading.as_diary import as_diary
+
+            # A first call with no options gets help with its columns.
+            as_diary(diary, vars(columns), needs_outcome=True)
         raise PlanError("missing-option", "The results need a folder.", Fix("out", example="results"))
     show(call(bw.run, locals()))
 

@@ -183,7 +183,7 @@ def _of_diary(diary: Diary, *, with_covariates: bool) -> dict[str, Any]:
             fewest_answers=diary.min_beeps or int(np.ceil(np.median(answers) / 4)),
         ),
         "columns": {name: value for name, value in options.items() if name != "sheet"},
-        "training": training.as_data(),
+        "training": training.model_dump(include={"by_group", "items", "covariates"}),
     }
 
 
