@@ -17,7 +17,7 @@ from beepwise.problems import BeepwiseError, FolderError, PlanError
 from beepwise.study import memory
 from beepwise.study.fold_task import FoldTask
 
-PLAN = 'headline = "paper-best"\npipelines = ["baseline-mean-sd"]\nrankings = "none"\nrepeats = 12\n'
+PLAN = 'headline = "paper-best"\npipelines = ["baseline-mean-sd"]\nrankings = "none"\nladder = false\nrepeats = 12\n'
 TASKS = 12 * 5 * 2
 
 
