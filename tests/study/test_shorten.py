@@ -1,26 +1,37 @@
 import json
+import shutil
+import threading
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import t
+from shorten_held_out import one_split
 
 import beepwise as bw
 from beepwise.api.studies import study_of
 from beepwise.cli.main import main
 from beepwise.cli.wording import FLAGS
 from beepwise.diary.common_protocol import kept_beeps
-from beepwise.events import Listener
+from beepwise.events import Listener, Notice, Progress
+from beepwise.execution.executor import InProcess
+from beepwise.execution.scheduler import Scheduler
+from beepwise.execution.store import MemoryStore
 from beepwise.plans.file import load_plan
 from beepwise.problems import FolderError, PlanError
 from beepwise.reading.columns import PAPER_ITEMS
+from beepwise.records import Estimate
+from beepwise.reporting.figures.burden import all_burdens
 from beepwise.reporting.report import summary_text
-from beepwise.shortening.protocols import DiaryProtocol, Schedule, protocols_for, shortened
+from beepwise.shortening import search
+from beepwise.shortening.protocols import MARGINS, DiaryProtocol, Schedule, protocols_for, shortened
 from beepwise.shortening.ranking import rank_items
 from beepwise.shortening.search import PLAN
 from beepwise.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
 from beepwise.simulation.diaries import Scenario, simulate_diary
+from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.fold_task import FoldTask
 from beepwise.study.study import Round, Study
 
@@ -130,19 +141,99 @@ def test_recommends_the_planted_item(planted):
     assert summary["item_shares"][0] == {"item": "suspicious", "top_1": 1.0, "top_2": 1.0}
     assert summary["without"]["difference_high"] < -0.1
     standard_error = (board["loss_high"] - board["loss"]) / t.ppf(0.975, planted.summary["people"] - 2)
-    assert planted.headline["answers"] == board[board["loss"] + standard_error <= 0.08]["answers"].min()
+    margin = min(test["margin"] for test in summary["margin_tests"] if test["passed"])
+    safe = board[board["loss"] + margin * standard_error <= 0.08]
+    assert planted.headline["answers"] == safe["answers"].min() < summary["full"]["answers"]
+    assert planted.headline["loss"] <= 0.08
     assert planted.headline["auc"] == pytest.approx(summary["full"]["auc"] - planted.headline["loss"])
     assert sum(choice["share"] for choice in summary["choices"]) == pytest.approx(1)
-    assert not planted.folder.private.exists()
 
 
-def test_says_when_the_corrected_loss_is_too_large(planted):
-    summary = planted.summary
-    assert summary["recommended"]["exceeds_loss"] == (planted.headline["loss"] > 0.08)
-    text = summary_text(
-        planted.record.changed(recommended=planted.record.recommended.changed(exceeds_loss=True)), FLAGS
-    )
-    assert "corrected loss is larger" in text
+def plain_text(record):
+    return " ".join(summary_text(record, FLAGS).split())
+
+
+def test_says_whose_figure_is_whose(planted):
+    record = planted.record
+    own = record.recommended.uncorrected.main.value
+    assert f"those picks have an AUC of {record.headline.main.value:.2f}" in plain_text(record)
+    assert f"recommended diary's own AUC of {own:.2f}" in plain_text(record)
+    points = {line.get_label(): line.get_xydata()[0] for line in all_burdens(record).axes[0].lines}
+    assert points["Recommended: its own, optimistic"].tolist() == [record.headline.answers, own]
+    assert points["Way of choosing: the folds' picks"][1] == record.headline.main.value
+    assert "except private/" in planted.folder.report.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("fails", "margin"), [("", 1), ("1", 2), ("2", 3), ("21", 3), ("3", None), ("321", None)]
+)
+def test_only_a_margin_that_passed_with_all_stricter_ones_is_used(fails, margin, monkeypatch):
+    """The folds pick the shortest protocol, which loses too much, where a margin is to fail."""
+    study = small_study(people=100)
+    study = Study(study.diary, study.plan.changed(repeats=1))
+    protocols = protocols_for(study.diary)
+    on_everyone = dict(zip(MARGINS, protocols[-2:-5:-1], strict=True))
+    monkeypatch.setattr(search, "least_burdensome", lambda *_: list(on_everyone.values()))
+    places = [0 if str(each) in fails else len(protocols) - 1 for each in MARGINS]
+    monkeypatch.setattr(ChoiceTask, "run", lambda *_: places)
+    validator = CrossValidator(study, Scheduler(MemoryStore(), InProcess(study), Listener()))
+    summary = search.shortening_summary(validator, 0.01, ())
+    assert summary.headline.burden() == on_everyone.get(margin, protocols[-1]).described()
+    assert summary.headline.estimates["loss"].value <= 0.01
+    assert ("Shorter ones did not pass" in plain_text(summary)) == (margin is None)
+
+
+def test_an_older_folder_that_lost_too_much_recommends_the_full_diary(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "stored/shortening-1", tmp_path / "old")
+    stored = json.loads((folder / "summary.json").read_text())
+    stored["allowed_loss"], stored["recommended"]["exceeds_loss"] = 0.05, True
+    (folder / "summary.json").write_text(json.dumps(stored))
+    results = bw.report(folder)
+    assert "works? The full one" in plain_text(results.record)
+    page = results.folder.report.read_text(encoding="utf-8")
+    assert "Shorter ones did not pass" in page
+    assert not any(words in page for words in ("The recommended items", "Recommended:", "at beeps"))
+    assert results.headline == stored["headline"]
+
+
+@pytest.mark.parametrize(
+    ("change", "verdict"),
+    [
+        ((0, -0.2, 0.2), "Too few to tell"),
+        ((0, -0.01, 0.01), "About as well"),
+        ((-0.02, -0.03, -0.01), "Slightly worse"),
+        ((-0.07, -0.13, -0.01), "Worse"),
+    ],
+)
+def test_a_loss_that_matters_is_never_played_down(change, verdict, planted):
+    without = planted.record.without.changed(difference=Estimate(*change))
+    assert f'"suspicious"? {verdict}.' in plain_text(planted.record.changed(without=without))
+
+
+def test_cancelled_and_resumed_equals_uninterrupted(planted, planted_table, tmp_path, monkeypatch):
+    cancel, events = threading.Event(), []
+
+    def stop_halfway(event):
+        if isinstance(event, Progress) and (event.stage, event.done) == ("Correcting for the choice", 2):
+            cancel.set()
+
+    options = {"items": FEW, "loss": 0.08, "out": tmp_path, **QUICK}
+    with pytest.raises(bw.Cancelled):
+        bw.shorten(planted_table, on_event=stop_halfway, cancel=cancel, **options)
+    monkeypatch.setattr(ProtocolsTask, "run", lambda *_: pytest.fail("A fold was fitted again."))
+    resumed = bw.shorten(planted_table, on_event=events.append, **options)
+    # The task that was under way is saved too.
+    assert Notice("Correcting for the choice: 3 of 5 tasks were done before.") in events
+    assert resumed.summary == planted.summary
+    assert resumed.folder.leaderboard.read_bytes() == planted.folder.leaderboard.read_bytes()
+
+
+def test_the_stated_loss_holds_on_held_out_people():
+    table = simulate_diary(600, 1, 2, effect=5, signal="level", scenario=only_in("down"))
+    (found,) = one_split(bw.read(table, items=FEW, days=1), seed=0, losses=[0.08])
+    assert found["is_shorter"]
+    assert found["held_out"] <= 0.08
+    assert found["held_out_low"] <= found["stated"] <= found["held_out_high"]
 
 
 def test_jobs_change_nothing(planted, planted_table, tmp_path):
@@ -199,9 +290,20 @@ def test_mistakes_are_named(options, message, planted_table, tmp_path):
         bw.shorten(planted_table, items=FEW, out=tmp_path, **options)
 
 
-def test_an_occupied_folder_is_refused(planted, planted_table):
-    with pytest.raises(FolderError, match="already holds"):
-        bw.shorten(planted_table, out=planted.folder.root)
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [({"loss": 0.05}, "loss is 0.08 there and 0.05 here"), ({"without": "down"}, "without is")],
+)
+def test_a_used_folder_is_refused_to_another_search(other, message, planted, planted_table):
+    with pytest.raises(FolderError, match=message):
+        bw.shorten(planted_table, items=FEW, out=planted.folder.root, **{"loss": 0.08} | other, **QUICK)
+
+
+def test_run_leaves_a_shortening_alone(planted, planted_table):
+    with pytest.raises(FolderError, match=r"written by beepwise\.shorten"):
+        bw.run(planted.folder.settings, quiet=True)
+    with pytest.raises(FolderError, match=r"written by beepwise\.shorten"):
+        bw.run(planted_table, items=FEW, out=planted.folder.root, **QUICK)
 
 
 def test_runs_on_kullar(real_data, tmp_path):
@@ -209,13 +311,16 @@ def test_runs_on_kullar(real_data, tmp_path):
     results = bw.shorten(real_data / "kullar" / "diary.csv", days=2, out=tmp_path, **columns, **QUICK)
     assert results.summary["people"] == 105
     assert results.summary["recommended"]
+    assert results.headline["loss"] <= 0.02
 
 
-def test_recommends_nothing_where_only_compliance_differs(tmp_path):
+@pytest.mark.parametrize("thinned", [True, False])
+def test_recommends_nothing_where_only_compliance_differs(thinned, tmp_path, monkeypatch):
+    monkeypatch.setitem(PLAN, "common_protocol", thinned)
     table = bw.simulate(people=120, days=2, beeps=6, effect=0)
     skipped = (table["status"] == "patient") & (np.random.default_rng(0).random(len(table)) < 0.6)
     results = bw.shorten(table[~skipped], items="cheerful,down", repeats=1, jobs=1, quiet=True, out=tmp_path)
-    assert results.summary["alone"]["compliance"]["auc"] > 0.9
+    assert (results.summary["alone"]["compliance"]["auc"] > 0.9) != thinned
     assert results.summary["recommended"] is None
 
 

@@ -13,11 +13,12 @@ from beepwise.api.results import Results
 from beepwise.api.studies import study_of
 from beepwise.api.workers import scheduler_for
 from beepwise.events import Flag, OnEvent
-from beepwise.execution.store import MemoryStore
+from beepwise.execution.store import DiskStore
 from beepwise.plans.file import load_plan
 from beepwise.problems import Fix, PlanError, bad_value, unknown_name
 from beepwise.reading.options import as_list
-from beepwise.results.lock import claimed_once, refuse_other_result, refuse_used
+from beepwise.results.lock import claimed
+from beepwise.results.settings import ShorteningSettings
 from beepwise.shortening.search import PLAN, shortening_summary
 from beepwise.study.cross_validation import CrossValidator
 
@@ -40,9 +41,11 @@ def shorten(
 ) -> Results:
     """Find the least burdensome protocol whose AUC is within `loss` of the full diary's, and write a report.
 
+    A search that was cut short carries on when it is called again.
+
     Args:
         diary: A file, a table or a `Diary`.
-        out: A new folder. Default: a private temporary one.
+        out: The results folder. Default: a private temporary one.
         loss: How much AUC the shorter diary may lose.
         without: Items to leave out together in one more comparison. Default: "suspicious", if that is an item.
         repeats: How often to repeat the cross-validation. Default: 3.
@@ -55,7 +58,6 @@ def shorten(
     """
     if not isinstance(loss, Real) or not 0 <= loss < 0.5:
         raise bad_value("loss", loss, "a loss of AUC from 0 to below 0.5, such as 0.02")
-    refuse_used(folder := folder_for(out))
     with listening(quiet, on_event, cancel) as listener:
         study = study_of(diary, load_plan(PLAN, repeats=repeats, seed=seed), columns, listener)
         if study.diary.options.get("composite"):
@@ -64,18 +66,21 @@ def shorten(
                 "composite", text, Fix("composite", remove=True, when="With its parts among the `items`")
             )
         left_out = _items_to_leave_out(without, study.diary.items)
-        with scheduler_for(study, MemoryStore(), listener, jobs) as scheduler, claimed_once(folder):
+        folder, sources = folder_for(out), [diary, columns.get("people_file")]
+        asked = ShorteningSettings(loss=float(loss), without=sorted(left_out))
+        with (
+            scheduler_for(study, DiskStore(folder.pieces), listener, jobs) as scheduler,
+            claimed(folder, study.as_read, study.plan, sources, asked),
+        ):
             summary = shortening_summary(CrossValidator(study, scheduler), float(loss), left_out)
             if without is None and summary.recommended is None:
-                summary = summary.changed(
-                    without=None
-                )  # With nothing found, an item is named only on request.
+                # With nothing found, an item is named only on request.
+                summary = summary.changed(without=None)
             board = pd.DataFrame(
                 {"pipeline": summary.headline.pipeline} | row.as_data() for row in summary.protocols
             )
             board["recommended"] = board.pop("recommended")
             folder.draft.write(summary, board.assign(simulated=1) if summary.simulated else board)
-            refuse_other_result(folder)
             return publish(folder, listener)
 
 

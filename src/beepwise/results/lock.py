@@ -18,16 +18,25 @@ from beepwise.plans.plan import Plan
 from beepwise.problems import Fix, FolderError
 from beepwise.results.folder import Folder
 from beepwise.results.rerun import note_sources
-from beepwise.results.settings import Settings, differences, read_settings, settings_of, write_settings
-from beepwise.results.summary import StudySummary
+from beepwise.results.settings import (
+    Settings,
+    ShorteningSettings,
+    differences,
+    read_settings,
+    settings_of,
+    write_settings,
+)
+from beepwise.results.summary import ShorteningSummary, StudySummary
 
 ANOTHER_FOLDER = Fix("out", example="new-folder", when="To keep both")
 
 
 @contextmanager
-def claimed(folder: Folder, diary: Diary, plan: Plan, sources: list[Any]) -> Iterator[None]:
+def claimed(
+    folder: Folder, diary: Diary, plan: Plan, sources: list[Any], shortening: ShorteningSettings | None = None
+) -> Iterator[None]:
     """Hold the folder for a study, whose results go to its draft."""
-    settings = settings_of(diary, plan)
+    settings = settings_of(diary, plan, shortening)
     folder.drafts.recover()
     _check(folder, settings)
     with folder.drafts.held():
@@ -73,7 +82,7 @@ def _check(folder: Folder, settings: Settings) -> None:
         return
     finished = None
     with suppress(FolderError):
-        if isinstance(summary := folder.read_summary(), StudySummary):
+        if isinstance(summary := folder.read_summary(), StudySummary | ShorteningSummary):
             finished = summary.plan
     with intact(folder.settings, "Choose another folder as `out`."):
         found = list(differences(read_settings(folder.settings), settings, finished))

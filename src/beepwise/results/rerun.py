@@ -36,7 +36,13 @@ def stored_diary(folder: Folder, settings: Settings) -> Diary:
 def diary_again(path: Path, listener: Listener) -> Diary:
     folder = Folder(path.parent)
     folder.drafts.recover()
-    diary = stored_diary(folder, read_settings(path))
+    if (settings := read_settings(path)).shortening:
+        raise FolderError(
+            "not-a-study",
+            f"{path} was written by `shorten()`, and `run()` cannot repeat that. To carry on, give `shorten()` "
+            "the same diary, options and `out` again.",
+        )
+    diary = stored_diary(folder, settings)
     try:
         changed = _changed_sources(folder)
     except (OSError, ValueError, AttributeError):

@@ -35,6 +35,11 @@ class DataSettings(Record):
     columns: dict[str, Any]
 
 
+class ShorteningSettings(Record):
+    loss: float
+    without: list[str]
+
+
 class Settings(Record):
     format: int = FORMAT
     plan: dict[str, Any]
@@ -42,13 +47,15 @@ class Settings(Record):
     data: DataSettings
     versions: dict[str, str]
     classifiers: dict[str, str] | None = None
+    shortening: ShorteningSettings | None = None
+    """Only in a folder of `shorten`."""
 
     def would_repeat(self, diary: Diary) -> bool:
         """Whether the same plan would now give the same results on this diary."""
         return self.data.sha256 == fingerprint(diary) and self.versions == versions()
 
 
-def settings_of(diary: Diary, plan: Plan) -> Settings:
+def settings_of(diary: Diary, plan: Plan, shortening: ShorteningSettings | None = None) -> Settings:
     own = {
         name: f"{type(each).__name__} {joblib.hash(clone(each))}" for name, each in plan.classifiers.items()
     }
@@ -59,6 +66,7 @@ def settings_of(diary: Diary, plan: Plan) -> Settings:
         data=DataSettings(sha256=fingerprint(diary), due=due, columns=_for_toml(columns)),
         versions=versions(),
         classifiers=own or None,
+        shortening=shortening,
     )
 
 
@@ -88,6 +96,11 @@ def read_settings(path: Path) -> Settings:
 
 def differences(stored: Settings, wanted: Settings, finished: Plan | None) -> Iterator[str]:
     """Why a stored study cannot go on as the wanted one. `finished` is the plan of its results so far."""
+    if bool(stored.shortening) != bool(wanted.shortening):
+        yield f"it was written by `{'shorten' if stored.shortening else 'run'}()`"
+        return
+    if stored.shortening and wanted.shortening:
+        yield from _changes(stored.shortening.as_data(), wanted.shortening.as_data())
     if stored.data.sha256 != wanted.data.sha256:
         options = "; ".join(_changes(stored.data.columns, wanted.data.columns))
         yield f"the data ({options})" if options else "the data"

@@ -1,6 +1,6 @@
 """summary.json: everything that a report shows. There is a model for each kind of results folder."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import PlainSerializer
 
@@ -115,6 +115,7 @@ class ValidationSummary(Evaluation):
 class ShorteningSummary(Summary):
     kind: Literal["shortening"] = "shortening"
     headline: shortening_parts.ProtocolScores
+    """The recommended burden. If that is shorter, the estimates are those of the training folds' own picks."""
     allowed_loss: float
     full: shortening_parts.ProtocolScores
     alone: dict[str, Scored]
@@ -129,6 +130,38 @@ class ShorteningSummary(Summary):
     item_shares: list[dict[str, str | float]] | None = None
     """For each `item`, how often it was in the `top_1`, `top_2` and so on."""
     choices: list[shortening_parts.ProtocolChoice] | None = None
+    margin_tests: list[shortening_parts.MarginTest] | None = None
+    """Strictest first, up to the first that failed."""
+
+    def as_reported(self) -> Self:
+        """An older folder's recommendation had one margin, and gives way to the full diary if that failed."""
+        best = self.recommended
+        if not best or not best.is_shorter or self.margin_tests:
+            return self
+        test = shortening_parts.MarginTest(
+            **self.headline.burden(),
+            estimates=self.headline.estimates,
+            margin=1,
+            passed=not best.exceeds_loss,
+        )
+        if test.passed:
+            return self.changed(margin_tests=[test])
+        full = self.protocols[-1]
+        return self.changed(
+            margin_tests=[test],
+            headline=full.changed(pipeline=self.headline.pipeline),
+            recommended=shortening_parts.Recommendation(
+                is_shorter=False,
+                items=self.items,
+                beeps=list(range(1, full.beeps_per_day + 1)),
+                days=full.days,
+                uncorrected=Scored(estimates=full.estimates),
+                exceeds_loss=False,
+            ),
+            protocols=[row.changed(recommended=row is full) for row in self.protocols],
+            item_ranking=None,
+            choices=None,
+        )
 
     @property
     def leaderboard_rows(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import product, starmap
 from typing import NamedTuple
 
@@ -10,6 +11,10 @@ import numpy as np
 from beepwise.diary.common_protocol import keeping, with_fewer_beeps
 from beepwise.diary.diary import Diary
 from beepwise.outcomes.outcome import MetricAccumulator
+from beepwise.records import Estimate
+
+MARGINS = (3, 2, 1)
+"""The standard errors that a protocol must have to spare, strictest first."""
 
 
 class Schedule(NamedTuple):
@@ -54,18 +59,29 @@ def _ladder(most: int, extra_steps: int) -> list[int]:
 
 def least_burdensome(
     protocols: Sequence[DiaryProtocol], metrics: Callable[[DiaryProtocol], MetricAccumulator], loss: float
-) -> DiaryProtocol:
-    """The first protocol within `loss` of the last, with a standard error to spare. Later ones are never scored.
+) -> list[DiaryProtocol]:
+    """For each of `MARGINS`, the first protocol that is within `loss` of the last with that much to spare.
 
-    Without that margin, the first of many to pass is nearly always one that was lucky.
+    Without a margin, the first of many to pass is nearly always one that was lucky.
     """
     full = metrics(protocols[-1])
 
-    def passes(protocol: DiaryProtocol) -> bool:
-        lost = full.lead_over(metrics(protocol))
-        return round(lost.value + (lost.high - lost.value) / full.outcome.sample.quantile, 12) <= loss
+    @cache
+    def lost(protocol: DiaryProtocol) -> Estimate:
+        return full.lead_over(metrics(protocol))
 
-    return next(filter(passes, protocols[:-1]), protocols[-1])
+    def is_safe(protocol: DiaryProtocol, margin: int) -> bool:
+        standard_error = (lost(protocol).high - lost(protocol).value) / full.outcome.sample.quantile
+        return is_within(lost(protocol).value + margin * standard_error, loss)
+
+    return [
+        next((each for each in protocols[:-1] if is_safe(each, margin)), protocols[-1]) for margin in MARGINS
+    ]
+
+
+def is_within(lost: float, allowed: float) -> bool:
+    """A rounding error decides nothing."""
+    return round(lost, 12) <= allowed
 
 
 def shortened(diary: Diary, schedule: Schedule, items: Collection[str]) -> Diary:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from beepwise.outcomes.outcome import Metric, MetricAccumulator
 from beepwise.records import Estimate, Scored
 from beepwise.results.disclosure.summaries import shared_summary
 from beepwise.results.shortening_parts import (
+    MarginTest,
     Obstacle,
     ProtocolChoice,
     ProtocolScores,
@@ -19,7 +21,7 @@ from beepwise.results.shortening_parts import (
     WithoutItems,
 )
 from beepwise.results.summary import ShorteningSummary, sample_fields
-from beepwise.shortening.protocols import DiaryProtocol, least_burdensome, protocols_for
+from beepwise.shortening.protocols import MARGINS, DiaryProtocol, is_within, least_burdensome, protocols_for
 from beepwise.shortening.tasks import PIPELINE, ChoiceTask, ProtocolsTask, Trainer
 from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.study import Round
@@ -52,6 +54,10 @@ class Comparison:
             size = f"{len(self.protocols)} protocols in {len(self.rounds):,} repeats: {fits:,} fits or more."
             self.scheduler.listener.tell(Notice(size))
         self.scheduler.complete("Comparing protocols", self.tasks)
+        self._scores, self._items = {}, {}
+        for task in self.tasks:
+            result = self.scheduler.store.load(task)
+            self._scores[task], self._items[task] = np.array(result["scores"]), result["items"]
         self.metrics = {each: self.metrics_at(place) for place, each in enumerate(self.protocols)}
         self.full = self.metrics[self.protocols[-1]]
 
@@ -63,7 +69,7 @@ class Comparison:
         scores = np.empty((len(self.splits), len(self.study.diary)))
         for task, place in places.items():
             held_out = self.splits[task.repeat].folds == task.fold
-            scores[task.repeat, held_out] = self.scheduler.store.load(task)["scores"][place]
+            scores[task.repeat, held_out] = self._scores[task][place]
         metrics = self.study.outcome.accumulator()
         for repeat, split in enumerate(self.splits):
             metrics.add(Predictions.of_one_repeat(scores[repeat], split.folds), repeat)
@@ -72,13 +78,20 @@ class Comparison:
     def item_shares(self, protocol: DiaryProtocol) -> dict[str, float]:
         """The share of the training folds that chose each item."""
         place = self.protocols.index(protocol)
-        chosen = Counter(
-            item for task in self.tasks for item in self.scheduler.store.load(task)["items"][place]
-        )
+        chosen = Counter(item for task in self.tasks for item in self._items[task][place])
         return {item: chosen[item] / len(self.tasks) for item in self.study.diary.items}
 
     def with_loss(self, metrics: MetricAccumulator) -> dict[str, Estimate]:
         return metrics.main() | {"loss": self.full.lead_over(metrics)}
+
+
+class Choice(NamedTuple):
+    """A protocol, and what is known of the way in which it was chosen."""
+
+    protocol: DiaryProtocol
+    estimates: dict[str, Estimate]
+    """Of the training folds' own picks, on the people whom they had not seen."""
+    picks: list[ProtocolChoice]
 
 
 def shortening_summary(validator: CrossValidator, loss: float, without: tuple[str, ...]) -> ShorteningSummary:
@@ -86,7 +99,8 @@ def shortening_summary(validator: CrossValidator, loss: float, without: tuple[st
     full = ProtocolScores.of(**comparison.protocols[-1].described(), estimates=comparison.full.main())
     alone = _parts_alone(validator, comparison)
     obstacle = _obstacle(study.outcome.metric, full.main, alone, loss)
-    best = None if obstacle else least_burdensome(comparison.protocols, comparison.metrics.__getitem__, loss)
+    choice, tests = (None, []) if obstacle else _tested_choice(comparison, loss)
+    best = choice.protocol if choice else None
     summary = ShorteningSummary.model_validate(
         sample_fields(study.as_read, study.outcome)
         | {
@@ -103,12 +117,13 @@ def shortening_summary(validator: CrossValidator, loss: float, without: tuple[st
                 )
                 for each, metrics in comparison.metrics.items()
             ],
+            "margin_tests": tests,
             "plan": study.plan,
             "common_protocol": study.common_protocol,
             "several_sites": study.site is not None,
         }
     )
-    return shared_summary(_recommending(summary, comparison, best) if best else summary, study.as_read)
+    return shared_summary(_recommending(summary, comparison, choice) if choice else summary, study.as_read)
 
 
 def _without(comparison: Comparison, items: tuple[str, ...]) -> WithoutItems:
@@ -144,32 +159,57 @@ def _obstacle(metric: Metric, full: Estimate, alone: dict[str, Scored], loss: fl
     return "compliance suffices" if suffices("compliance") else None
 
 
-def _recommending(
-    summary: ShorteningSummary, comparison: Comparison, best: DiaryProtocol
-) -> ShorteningSummary:
-    study, shares = comparison.study, comparison.item_shares(best)
-    ranking = Trainer(study, np.arange(len(study.diary))).ranking(best.schedule)
-    is_shorter = best != comparison.protocols[-1]
+def _tested_choice(comparison: Comparison, loss: float) -> tuple[Choice, list[MarginTest]]:
+    """The pick at the last margin to pass. Stopping at the first failure gives luck no second try."""
+    full = comparison.protocols[-1]
     # The full protocol was fixed in advance, so its own score needs no correction.
-    metrics, choices = (
-        _nested_choice(comparison, summary.allowed_loss) if is_shorter else (comparison.full, [])
-    )
-    corrected = comparison.with_loss(metrics)
+    choice = Choice(full, comparison.with_loss(comparison.full), [])
+    candidates = least_burdensome(comparison.protocols, comparison.metrics.__getitem__, loss)
+    tests: list[MarginTest] = []
+    if set(candidates) == {full}:
+        return choice, tests
+    for margin, candidate, places in zip(MARGINS, candidates, _picks_of_folds(comparison, loss), strict=True):
+        estimates = comparison.with_loss(comparison.metrics_by_fold(places))
+        passed = is_within(estimates["loss"].value, loss)
+        tests.append(MarginTest(**candidate.described(), estimates=estimates, margin=margin, passed=passed))
+        if not passed:
+            break
+        if candidate != full:
+            picks = [
+                ProtocolChoice(**comparison.protocols[place].described(), share=count / len(places))
+                for place, count in sorted(Counter(places.values()).items())
+            ]
+            choice = Choice(candidate, estimates, picks)
+    return choice, tests
+
+
+def _picks_of_folds(comparison: Comparison, loss: float) -> list[dict[ProtocolsTask, int]]:
+    """For each margin, the place of the protocol that each outer training fold picks on its own."""
+    choices = [ChoiceTask(task.repeat, task.fold, loss) for task in comparison.tasks]
+    comparison.scheduler.complete("Correcting for the choice", choices)
+    by_margin = zip(*map(comparison.scheduler.store.load, choices), strict=True)
+    return [dict(zip(comparison.tasks, places, strict=True)) for places in by_margin]
+
+
+def _recommending(summary: ShorteningSummary, comparison: Comparison, choice: Choice) -> ShorteningSummary:
+    study, best = comparison.study, choice.protocol
+    shares = comparison.item_shares(best)
+    ranking = Trainer(study, np.arange(len(study.diary))).ranking(best.schedule)
     return summary.changed(
-        headline=ProtocolScores.of(pipeline=PIPELINE.name, **best.described(), estimates=corrected),
+        headline=ProtocolScores.of(pipeline=PIPELINE.name, **best.described(), estimates=choice.estimates),
         recommended=Recommendation(
-            is_shorter=is_shorter,
+            is_shorter=best != comparison.protocols[-1],
             items=ranking[: best.items],
             beeps=kept_beeps(study.diary.beeps_per_day, best.beeps_per_day).tolist(),
             days=best.days,
             uncorrected=Scored(estimates=comparison.with_loss(comparison.metrics[best])),
-            exceeds_loss=round(corrected["loss"].value, 12) > summary.allowed_loss,
+            exceeds_loss=False,
         ),
         item_ranking=[
             RankedItem(rank=rank, item=item, share=shares[item]) for rank, item in enumerate(ranking, 1)
         ],
         item_shares=_shares_by_count(comparison),
-        choices=choices,
+        choices=choice.picks,
     )
 
 
@@ -185,14 +225,3 @@ def _shares_by_count(comparison: Comparison) -> list[dict[str, str | float]]:
         comparison.study.diary.items, key=lambda item: (-sum(top[item] for top in tops.values()), item)
     )
     return [{"item": item, **{name: top[item] for name, top in tops.items()}} for item in items if tops]
-
-
-def _nested_choice(comparison: Comparison, loss: float) -> tuple[MetricAccumulator, list[ProtocolChoice]]:
-    """The score of choosing anew inside each outer training fold, and how often each protocol won."""
-    choices = {task: ChoiceTask(task.repeat, task.fold, loss) for task in comparison.tasks}
-    comparison.scheduler.complete("Correcting for the choice", list(choices.values()))
-    winners = {task: comparison.scheduler.store.load(choice) for task, choice in choices.items()}
-    return comparison.metrics_by_fold(winners), [
-        ProtocolChoice(**comparison.protocols[place].described(), share=count / len(winners))
-        for place, count in sorted(Counter(winners.values()).items())
-    ]

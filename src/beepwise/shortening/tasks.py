@@ -91,7 +91,7 @@ class ProtocolsTask(NamedTuple):
             bare = Study(replace(diary, covariates=diary.covariates.iloc[:, :0]), study.plan)
             trainer = Trainer(bare, trainer.training, trainer.place)
             scores.append(trainer.scores(protocols[-1].schedule, diary.items, held_out))
-        return {"scores": [each.tolist() for each in scores], "items": [list(items) for _, items in asked]}
+        return {"scores": [each.tolist() for each in scores], "items": [sorted(items) for _, items in asked]}
 
 
 class ChoiceTask(NamedTuple):
@@ -109,8 +109,8 @@ class ChoiceTask(NamedTuple):
     def size(self) -> int:
         return 1
 
-    def run(self, study: Study) -> int:
-        """The chosen protocol's place among them all."""
+    def run(self, study: Study) -> list[int]:
+        """For each margin, the chosen protocol's place among them all."""
         round = Round(self.repeat, within=self.fold)
         outcome, folds = split = study.split(round)
         trainers = [Trainer.without_fold(study, round, fold) for fold in split.fold_numbers]
@@ -125,4 +125,4 @@ class ChoiceTask(NamedTuple):
             return found
 
         protocols = protocols_for(study.diary)
-        return protocols.index(least_burdensome(protocols, metrics, self.loss))
+        return [protocols.index(pick) for pick in least_burdensome(protocols, metrics, self.loss)]

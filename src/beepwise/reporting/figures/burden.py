@@ -50,15 +50,14 @@ def all_burdens(summary: ShorteningSummary) -> Figure | None:
         axes.plot(
             *np.transpose(others), "o", color=MUTED, mfc="white", ms=2.6, mew=0.6, label="Other protocols"
         )
-    if summary.recommended and summary.recommended.is_shorter:
-        look = {
-            "color": BLUE,
-            "marker": "D",
-            "linestyle": "",
-            "markersize": 5,
-            "label": "Recommended, corrected",
-        }
-        _plot_estimates(axes, [summary.headline.answers], [summary.headline], look, width=1.3)
+    if (best := summary.recommended) and best.is_shorter:
+        look = {"color": BLUE, "linestyle": "", "markersize": 5}
+        own: Look = look | {"marker": "D", "mfc": "white", "label": "Recommended: its own, optimistic"}
+        axes.plot(summary.headline.answers, best.uncorrected.main.value, zorder=4, clip_on=False, **own)
+        # The folds picked other diaries than the recommended one, so their figure stands at their own mean length.
+        answers = round(sum(pick.share * pick.answers for pick in summary.choices or []))
+        picks = look | {"marker": "s", "label": "Way of choosing: the folds' picks"}
+        _plot_estimates(axes, [answers], [summary.headline], picks, width=1.3)
     most = summary.full.answers
     steps = (1, 3) if most < 3000 else (1,)
     counts = [step * 10**power for power in range(len(str(most))) for step in steps]

@@ -16,12 +16,14 @@ STEADY_SHARE = 0.6
 
 
 def advice(summary: ShorteningSummary) -> Section:
+    summary = summary.as_reported()
+    picks = " The square is the training folds' own picks on unseen people, at their mean length."
     figure = Figure(
         "auc-by-answers",
         partial(all_burdens, summary),
         f"{summary.metrics[0].label} against burden",
         "One point a protocol, with 95% intervals. Answers are items \N{MULTIPLICATION SIGN} beeps a day "
-        "\N{MULTIPLICATION SIGN} days.",
+        "\N{MULTIPLICATION SIGN} days." + (picks if summary.choices else ""),
     )
     blocks = (Stack(Slot.FINDINGS, Slot.CAUTIONS), figure)
     return Section(FIRST_SCREEN, blocks, [*_findings(summary)], [*_cautions(summary)])
@@ -61,8 +63,7 @@ def _shortest(summary: ShorteningSummary) -> tuple[str, str]:
             f"{whole} {_obstacle(summary)}, so no protocol and no item is recommended.",
         )
     if not best.is_shorter:
-        reason = f"No shorter protocol that was tried stays safely within {summary.allowed_loss:g} of it."
-        return "The full one", f"{whole} {reason if full.answers > 1 else 'It cannot be shorter.'}"
+        return "The full one", f"{whole} {_why_not_shorter(summary)}"
     items = _quoted(best.items) if top.items < full.items else "every item"
     beeps = "every beep"
     if top.beeps_per_day < full.beeps_per_day:
@@ -70,6 +71,17 @@ def _shortest(summary: ShorteningSummary) -> tuple[str, str]:
         beeps = f"{'beeps' if len(best.beeps) > 1 else 'beep'} {numbers} of the {full.beeps_per_day}"
     saving = f"{counted(top.answers, 'answer')} a person instead of {full.answers:,}"
     return _protocol(top), f"Ask {items} at {beeps}: {saving}. {whole}"
+
+
+def _why_not_shorter(summary: ShorteningSummary) -> str:
+    if summary.full.answers == 1:
+        return "It cannot be shorter."
+    if failed := [test for test in summary.margin_tests or [] if not test.passed]:
+        return (
+            "Shorter ones did not pass: on people whom they had not seen, the training folds' own picks lost "
+            f"{interval(failed[0].estimates['loss'], signed=True)}, and {summary.allowed_loss:g} is allowed."
+        )
+    return f"No shorter protocol that was tried stays safely within {summary.allowed_loss:g} of it."
 
 
 def _obstacle(summary: ShorteningSummary) -> str:
@@ -85,23 +97,23 @@ def _obstacle(summary: ShorteningSummary) -> str:
 
 def _cost(summary: ShorteningSummary, best: Recommendation) -> tuple[str, str]:
     loss, allowed = summary.headline.estimates["loss"], summary.allowed_loss
+    label, own = summary.metrics[0].label, best.uncorrected
     evidence = (
-        f"Corrected for having been picked, its {summary.metrics[0].label} is {interval(summary.headline.main)} "
-        f"and its loss is {interval(loss, signed=True)}. Quote these, and not the uncorrected loss of "
-        f"{best.uncorrected.estimates['loss'].value:+z.3f}."
+        "Quote the figures of the way of choosing: each training fold picked a diary of its own, and on people "
+        f"whom they had not seen those picks have an {label} of {interval(summary.headline.main)} and a loss of "
+        f"{interval(loss, signed=True)}. The recommended diary's own {label} of {own.main.value:.2f} and loss of "
+        f"{own.estimates['loss'].value:+z.3f} are optimistic, since it was picked for them."
     )
-    if best.exceeds_loss:
-        evidence += (
-            f" The corrected loss exceeds the stated {allowed:g}; a smaller `loss` gives a safer protocol."
-        )
-        return "No, the corrected loss is larger", evidence
     return ("Yes" if loss.high <= allowed else "It seems to, but a larger loss is possible"), evidence
 
 
 def _verdict_without(summary: ShorteningSummary, change: Estimate) -> str:
+    may_matter = change.low < -summary.allowed_loss
     if change.high < 0:
-        return "Slightly worse" if change.value >= -summary.allowed_loss else "Worse"
-    if not summary.recommended or change.low < -summary.allowed_loss:
+        return "Worse" if may_matter else "Slightly worse"
+    if may_matter:
+        return "Too few to tell"
+    if not summary.recommended:
         return "No loss was shown"
     return "Better" if change.low > 0 else "About as well"
 

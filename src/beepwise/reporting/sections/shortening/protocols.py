@@ -1,11 +1,12 @@
 """The protocols that were compared, and how."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from beepwise.reporting.cells import Cell
 from beepwise.reporting.figures.burden import best_for_their_length, one_burden
 from beepwise.reporting.section import METHODS, Chapter, Figure, Pair, Section, Slot, Stack, Table, Text
-from beepwise.reporting.sections.methods import DELONG, FAMILIES
+from beepwise.reporting.sections.methods import DELONG, FAMILIES, SHARING
 from beepwise.results.summary import ShorteningSummary
 from beepwise.words import counted, listed
 
@@ -38,14 +39,15 @@ def single_cuts(summary: ShorteningSummary) -> Section:
 
 
 def combined_cuts(summary: ShorteningSummary) -> Section:
+    summary = summary.as_reported()
     metric, kept, burdens = summary.metrics[0], summary.headline.items, ("items", "beeps_per_day", "days")
     leaders = best_for_their_length(summary.protocols) if summary.recommended else []
     best = Table(
         "best-protocols",
         [row.model_dump(exclude={"recommended"}) | {"recommended": row.recommended} for row in leaders],
         "The best protocols for their length",
-        f"Loss is the full diary's {metric.label} less the protocol's. These figures are not corrected for being the "
-        f"best of {len(summary.protocols)}, which leaderboard.csv lists.",
+        f"Loss is the full diary's {metric.label} less the protocol's. These are each protocol's own figures, "
+        f"which are optimistic for the best of {len(summary.protocols)}, which leaderboard.csv lists.",
         columns=(*burdens, metric.name, "loss"),
         decimals=3,
     )
@@ -62,12 +64,26 @@ def combined_cuts(summary: ShorteningSummary) -> Section:
         "choices",
         summary.choices,
         "How steady is the choice?",
-        "The share of training folds that picked each protocol on their own. The corrected figures are those of "
-        "these picks, on people whom they had not seen.",
+        "The share of training folds that picked each protocol on their own. The figures of the way of "
+        "choosing are those of these picks, on people whom they had not seen.",
         columns=(*burdens, "answers", "share"),
     )
+    tests = Table(
+        "margin-tests",
+        [
+            {"margin": test.margin, "answers": test.answers}
+            | test.estimates["loss"].named("loss")
+            | {"passed": "yes" if test.passed else "no"}
+            for test in summary.margin_tests or []
+        ],
+        "Does the way of choosing pass?",
+        "The margin is in standard errors, and the answers are those of its pick on everyone. The loss is that of "
+        f"the training folds' own picks, and passes if it is at most {summary.allowed_loss:g}.",
+        columns=("margin", "answers", "loss", "passed"),
+        decimals=3,
+    )
     is_shown = summary.recommended and len(summary.protocols) > 1
-    return Section(COMBINED if is_shown else None, [Pair(best, Stack(items, choices))])
+    return Section(COMBINED if is_shown else None, [Pair(Stack(best, tests), Stack(items, choices))])
 
 
 def search(summary: ShorteningSummary) -> Section:
@@ -82,16 +98,34 @@ def search(summary: ShorteningSummary) -> Section:
         "Within each training fold, items were ranked by forward selection on their level, spread and "
         "autocorrelation at those beeps, starting with the items on which the groups differed.",
     ]
-    if summary.recommended and summary.recommended.is_shorter:
-        sentences.append(
-            f"We chose the protocol with the fewest answers whose {label}, less one standard error of the paired "
-            f"difference, was within {summary.allowed_loss:g} of the full diary's, and named its items from the "
-            f"ranking on everyone. Its reported {label} and loss come from repeating that whole choice by "
-            "cross-validation inside each outer training fold."
-        )
+    sentences += _choosing(summary.as_reported())
     sentences.append(
         f"The 95% intervals derive from each person's contribution to the {label} (DeLong et al., 1988), widened to "
         "allow for cross-validation; losses are paired by person."
     )
-    sharing = Text("This page and all of its folder describe groups only, and can be shared.", is_aside=True)
-    return Section(METHODS, [Slot.METHODS, sharing], methods=sentences, references=[DELONG])
+    return Section(METHODS, [Slot.METHODS, SHARING], methods=sentences, references=[DELONG])
+
+
+def _choosing(summary: ShorteningSummary) -> Iterator[str]:
+    if not (tests := summary.margin_tests):
+        return
+    label, allowed = summary.metrics[0].label, summary.allowed_loss
+    yield (
+        f"The rule picked the protocol with the fewest answers whose {label}, less a margin, was within {allowed:g} "
+        "of the full diary's. To test a margin, that whole choice was repeated by cross-validation inside each "
+        "outer training fold, and the folds' own picks were scored on the held-out people; it passed if they lost "
+        f"at most {allowed:g}."
+    )
+    outcomes = [f"{test.margin} ({'passed' if test.passed else 'failed'})" for test in tests]
+    yield (
+        "In standard errors of the paired difference, from the strictest to the first failure, we tested "
+        f"{listed(outcomes)}."
+    )
+    if summary.recommended and summary.recommended.is_shorter:
+        yield (
+            "We applied the last margin that passed to everyone, and named the items from the ranking on everyone. "
+            f"The reported {label} and loss are those of the folds' picks at that margin, so they describe the way "
+            "of choosing; the recommended protocol's own are optimistic."
+        )
+    else:
+        yield "No margin that passed gave a shorter protocol, so we kept the full diary."
