@@ -9,6 +9,7 @@ from scipy.special import logit
 
 import beepwise as bw
 from beepwise.learners.catalogue import MODELS
+from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.plans.file import load_plan
 from beepwise.plans.pipeline import Pipeline
 from beepwise.problems import BeepwiseError, ModelError
@@ -47,17 +48,23 @@ def file(results, tmp_path_factory):
 @pytest.mark.parametrize("name", PIPELINES)
 def test_a_loaded_model_scores_as_the_fitted_pipeline_does(name, results, diary, tmp_path):
     model = bw.export(results, pipeline=name, include_training_rows=True, out=tmp_path / "model.zip", **QUIET)
+    study = Study.of(diary, load_plan(PLAN))
+    diary = study.diary
     found = bw.predict(tmp_path / "model.zip", diary)
     pd.testing.assert_frame_equal(found, bw.predict(model, diary), check_exact=True)
 
-    study = Study(diary, load_plan(PLAN))
     cache = FoldCache.of_everyone(study)
-    features, fitted = cache.fit(Pipeline.parse(name), for_cutoff=False)
-    scores = fitted.raw_score(features.rows(cache.training, fitted))
-    expected = model.description.slope * scores + model.description.intercept
+    features, fitted = cache.fit(Pipeline.parse(name), for_cutoff=True)
+    expected = fitted.decision_function(features.rows(cache.training, fitted))
+    cutoff = closest_top_left(fitted.inner_probability_, study.outcome.values)
+    validated = results.leaderboard.set_index("pipeline").loc[name]
+    for figure in ("auc", "auc_low", "sensitivity", "specificity", "repeats"):
+        assert model.description.performance[figure] == pytest.approx(validated[figure])
     if "model.threshold" in model.arrays or "pca.minimum" in model.arrays:  # These are coarsened for sharing.
         assert np.corrcoef(logit(found["probability"]), expected)[0, 1] > 0.95
+        assert model.description.cutoff == pytest.approx(cutoff, abs=0.02)
     else:
+        assert model.description.cutoff == pytest.approx(cutoff)
         no_gaps = study.table(model.description.table, cache.training).notna().all(axis=1)
         assert logit(found["probability"][no_gaps]).tolist() == pytest.approx(expected[no_gaps], abs=1e-6)
     alone = bw.predict(model, diary.keep_people([7]))
@@ -118,8 +125,12 @@ def test_damage_is_refused_or_changes_nothing(seed, file, diary, tmp_path):
         pd.testing.assert_frame_equal(found, bw.predict(file, diary))
 
 
-def test_selection_does_not_make_an_exported_model_overconfident(tmp_path):
-    noise = bw.simulate(people=100, effect=0)
-    plan = {"headline": "acc-v2/lvq/ridge", "repeats": 1, "rankings": "none"}
-    model = bw.export(bw.run(noise, plan=plan, out=tmp_path, **QUIET), **QUIET)
-    assert bw.predict(model, bw.simulate(people=300, effect=0, seed=1))["probability"].std() < 0.08
+@pytest.mark.parametrize("seed", range(3))
+def test_a_model_of_noise_calls_as_many_cases_as_its_card_implies(seed, tmp_path):
+    plan = {"headline": "default", "repeats": 2, "rankings": "none", "ladder": False}
+    model = bw.export(
+        bw.run(bw.simulate(people=80, effect=0, seed=seed), plan=plan, out=tmp_path, **QUIET), **QUIET
+    )
+    stated = model.description.performance
+    called = bw.predict(model, bw.simulate(people=200, effect=0, seed=9))["predicted_case"].mean()
+    assert called == pytest.approx((stated["sensitivity"] + 1 - stated["specificity"]) / 2, abs=0.25)

@@ -156,7 +156,7 @@ def test_validation_agrees_on_a_fresh_cohort_and_shows_the_loss_on_a_shifted_one
     assert predictions["predicted_case"].equals(predictions["probability"] >= model.description.cutoff)
     assert study.headline["auc_low"] < fresh.headline["auc"] < study.headline["auc_high"]
     assert 0.75 < fresh.summary["calibration"]["slope"] < 1.3
-    assert "No loss is shown" in fresh.folder.report.read_text(encoding="utf-8")
+    assert "does worse here" not in fresh.folder.report.read_text(encoding="utf-8")
 
     other = simulate_diary(
         600, sites=2, effect=2, seed=3, scenario=Scenario(negative_shift=0.1, inertia_shift=0)
@@ -175,7 +175,7 @@ def test_the_training_people_are_noticed_also_among_others(model, training, peop
         person=lambda t: t["person"] + 1000
     )
     with pytest.raises(BeepwiseError, match="training data"):
-        bw.validate(model, pd.concat([known, others]), out=tmp_path / "out")
+        bw.validate(model, pd.concat([known, others]), ids_coincide=True, out=tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
 
@@ -231,7 +231,7 @@ def test_validation_goes_by_the_labels_and_not_their_numbers(tmp_path):
 
     model = exported(saved(0, {"patient": 1, "control": 2}), tmp_path / "study", case=1)
     other = saved(1, {"patient": 2, "control": 1})
-    assert bw.validate(model, other, out=tmp_path / "right").headline["auc"] > 0.8
+    assert bw.validate(model, other, ids_coincide=True, out=tmp_path / "right").headline["auc"] > 0.8
     with pytest.raises(BeepwiseError, match="the model's controls"):
         bw.validate(model, other, case=1, out=tmp_path / "wrong")
 

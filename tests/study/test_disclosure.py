@@ -113,7 +113,11 @@ def test_a_value_planted_in_one_person_is_in_no_shared_file(seed, tmp_path):
 
     table, options, secrets = planted(seed + 100)
     tested = bw.validate(
-        model, table.assign(crp=table["crp"].clip(upper=9)), out=tmp_path / "tested", site="site"
+        model,
+        table.assign(crp=table["crp"].clip(upper=9)),
+        out=tmp_path / "tested",
+        site="site",
+        ids_coincide=True,
     )
     assert tested.summary["people"] == PEOPLE
     assert_not_printed(secrets, shared_texts(tested.folder.root))

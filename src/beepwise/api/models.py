@@ -12,7 +12,7 @@ from beepwise.events import Flag, Listener, OnEvent
 from beepwise.execution.store import DiskStore, MemoryStore
 from beepwise.model.external import validate_model
 from beepwise.model.file import save_model
-from beepwise.model.fitting import MOST_REPEATS, check_exportable, fit_model
+from beepwise.model.fitting import check_exportable, fit_model
 from beepwise.model.model import Model
 from beepwise.output.files import new_file
 from beepwise.plans.file import load_plan
@@ -80,12 +80,15 @@ def export(
 
 def _plan_for(chosen: Pipeline, original: Plan) -> Plan:
     return load_plan(
-        original.model_dump(include={"days", "outer_folds", "inner_folds", "seed"}),
+        original.model_dump(
+            include={"days", "outer_folds", "inner_folds", "repeats", "seed", "ladder", "common_protocol"}
+        ),
         headline=chosen.name,
         rankings="none",
-        repeats=min(max(original.repeats, 5), MOST_REPEATS),
         settings={
-            name: each for name, each in original.settings.items() if name in (chosen.selector, chosen.model)
+            name: each
+            for name, each in original.settings.items()
+            if name in (chosen.selector, chosen.model, "ridge")
         },
     )
 
@@ -108,6 +111,7 @@ def validate(
     *,
     out: str | Path | None = None,
     prevalence: float | None = None,
+    ids_coincide: bool = False,
     on_event: OnEvent | None = None,
     cancel: Flag | None = None,
     **columns: Any,
@@ -118,6 +122,7 @@ def validate(
         model, diary, on_event, cancel, **columns: As for `predict`.
         out: A new folder. Default: a private temporary one.
         prevalence: The share of cases where the model would be used, for PPV and net benefit.
+        ids_coincide: These are other people, although their ids are those of the training people.
 
     Example:
         >>> bw.validate(model, new_people).headline["auc"] > 0.8
@@ -127,7 +132,7 @@ def validate(
     refuse_used(folder := folder_for(out))
     diary = read_for(model, diary, columns, listener, needs_outcome=True)
     with listener.stage("Scoring"):
-        validation = validate_model(model, diary, prevalence)
+        validation = validate_model(model, diary, prevalence, ids_coincide=ids_coincide)
     with claimed_once(folder):
         validation.write(folder.draft)
         refuse_other_result(folder)

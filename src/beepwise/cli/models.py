@@ -76,6 +76,7 @@ def validate(
     *,
     out: OutFolder,
     prevalence: Annotated[float | None, NUMBER] = None,
+    ids_coincide: bool = False,
     columns: ColumnOptions = UNNAMED,
 ) -> None:
     """Test a model file on another labelled study and write a report.
@@ -84,5 +85,6 @@ def validate(
         model: A file from export.
         diary: The diary. Give other names for the items or covariates in the model's order, or as MODEL=FILE.
         prevalence: The share of cases where the model would be used, such as 0.03, for PPV and net benefit.
+        ids_coincide: These are other people, although their ids are those of the training people.
     """
     show(call(bw.validate, locals()))

@@ -8,16 +8,18 @@ import pandas as pd
 
 from beepwise.diary.audit.describe import audit
 from beepwise.diary.audit.parts import MeanAndSd, SampleAudit
+from beepwise.diary.common_protocol import on_common_protocol
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.diary.trimming import leave_out
+from beepwise.model.ladder import frozen_ladder
 from beepwise.model.model import Model
-from beepwise.model.roster import digest_of, overlaps
+from beepwise.model.roster import digest_of, ids_overlap, overlaps, people_digest_of
 from beepwise.model.scoring import score
 from beepwise.outcomes.kinds import outcome_of
-from beepwise.outcomes.outcome import Outcome
+from beepwise.outcomes.outcome import MetricAccumulator, Outcome
 from beepwise.outcomes.two_groups.usefulness import at_prevalence
-from beepwise.problems import DiaryError
-from beepwise.records import Estimate
+from beepwise.problems import DiaryError, Fix
+from beepwise.results.answers import answers_of
 from beepwise.results.disclosure.summaries import shared_summary
 from beepwise.results.disclosure.values import without_rare_names
 from beepwise.results.folder import Folder
@@ -42,41 +44,64 @@ class Validation:
         draft.write(self.summary, pd.DataFrame([self.summary.headline.as_data()]))
 
 
-def validate_model(model: Model, diary: Diary, prevalence: float | None) -> Validation:
-    about = model.description
-    if digest_of(diary) == about.digest or overlaps(model.arrays["roster"], diary):
-        raise DiaryError(
-            "training-people",
-            "Some or all of these people are in the model's training data. A model flatters the people that it "
-            "was fitted on, so give a study without them.",
-        )
-    scores, everyone = score(model, diary), diary.people["person"]
+def validate_model(model: Model, diary: Diary, prevalence: float | None, *, ids_coincide: bool) -> Validation:
+    _refuse_training_people(model, diary, ids_coincide)
+    _check_size(diary)
+    compared, protocol = on_common_protocol(diary)
+    scores, everyone = score(model, compared), diary.people["person"]
     for whom, reason in scores.reasons:
         diary = leave_out(diary, diary.people["person"].isin(everyone[whom]).to_numpy()[diary.person], reason)
+    _check_size(diary)
     diary, is_scored = without_rare_names(diary), ~np.isnan(scores.probability)
     outcome, probability = outcome_of(diary, is_cross_validated=False), scores.probability[is_scored]
-    if (smaller := min(outcome.counts().values())) < SMALLEST_GROUP:
+
+    predictions = Predictions.of_one_repeat(
+        probability, np.zeros(len(diary), dtype=int), probability >= model.description.cutoff
+    )
+    metrics = outcome.accumulator()
+    metrics.add(predictions)
+    ladder = frozen_ladder(model, scores.features[is_scored], scores.covariates[is_scored], metrics)
+    summary = ValidationSummary.of(
+        **_findings(model, diary, metrics, predictions, prevalence),
+        common_protocol=protocol,
+        ladder=ladder.steps,
+        beyond_covariates=ladder.beyond_covariates,
+        notes={note: int(count) for whom, note in scores.notes if (count := (whom & is_scored).sum())},
+    )
+    summary = shared_summary(summary, diary)
+    return Validation(diary, outcome, predictions, summary.changed(answers=answers_of(summary)))
+
+
+def _refuse_training_people(model: Model, diary: Diary, ids_coincide: bool) -> None:
+    flatters = "A model flatters the people that it was fitted on, so give a study without them."
+    if digest_of(diary) == model.description.digest or overlaps(model.arrays["roster"], diary):
+        text = f"Some or all of these people are in the model's training data. {flatters}"
+        raise DiaryError("training-people", text)
+    if not ids_coincide and _has_training_ids(model, diary):
+        raise DiaryError(
+            "training-ids",
+            f"Some or all of these ids are those of the model's training people, as in a second wave. {flatters}",
+            Fix("ids_coincide", True, when="If these are other people, whose ids only coincide"),
+        )
+
+
+def _has_training_ids(model: Model, diary: Diary) -> bool:
+    if model.description.simulated and diary.simulated:
+        return people_digest_of(diary) == model.description.simulated_people
+    return "id_roster" in model.arrays and ids_overlap(model.arrays["id_roster"], diary)
+
+
+def _check_size(diary: Diary) -> None:
+    if (smaller := min(outcome_of(diary, is_cross_validated=False).counts().values())) < SMALLEST_GROUP:
         text = f"Too few people: one class has {smaller} who can be scored, and {SMALLEST_GROUP} are needed."
         raise DiaryError("too-few-people", text, value=smaller)
 
-    predictions = Predictions.of_one_repeat(
-        probability, np.zeros(len(diary), dtype=int), probability >= about.cutoff
-    )
-    notes = {note: int(count) for whom, note in scores.notes if (count := (whom & is_scored).sum())}
-    summary = shared_summary(_summary(model, diary, outcome, predictions, prevalence, notes), diary)
-    return Validation(diary, outcome, predictions, summary)
 
-
-def _summary(
-    model: Model,
-    diary: Diary,
-    outcome: Outcome,
-    predictions: Predictions,
-    prevalence: float | None,
-    notes: dict[str, int],
-) -> ValidationSummary:
-    about, metrics = model.description, outcome.accumulator()
-    metrics.add(predictions)
+def _findings(
+    model: Model, diary: Diary, metrics: MetricAccumulator, predictions: Predictions, prevalence: float | None
+) -> dict[str, object]:
+    """The summary's fields on the sample and on the whole model."""
+    about, outcome = model.description, metrics.outcome
     estimates = metrics.estimates()
     # Recruitment sets each study's share of cases, so that difference is not held against the calibration.
     moved = replace(
@@ -94,27 +119,18 @@ def _summary(
         cutoff_rule="training",
         estimates=estimates,
     )
-    development = about.development
-    return ValidationSummary.of(
-        **sample_fields(diary, outcome) | {"simulated": diary.simulated or about.simulated},
+    return {
+        **sample_fields(diary, outcome),
         **dict(outcome.assess(moved, prevalence)),
-        subgroups=subgroups,
-        headline=headline,
-        featured=[headline],
-        details={about.pipeline: Details.of(by_repeat=metrics.by_repeat, **metrics.curves())},
-        development=development,
-        change=Change(difference=_difference(headline.main, development.main)),
-        sample_differences=list(_sample_differences(about.training_audit, audit(diary))),
-        notes=notes,
-    )
-
-
-def _difference(here: Estimate, there: Estimate) -> Estimate:
-    """Of two independent estimates, from the margins of their intervals."""
-    value = here.value - there.value
-    down = np.hypot(here.value - here.low, there.high - there.value)
-    up = np.hypot(here.high - here.value, there.value - there.low)
-    return Estimate(value, value - down, value + up)
+        "simulated": diary.simulated or about.simulated,
+        "subgroups": subgroups,
+        "headline": headline,
+        "featured": [headline],
+        "details": {about.pipeline: Details.of(by_repeat=metrics.by_repeat, **metrics.curves())},
+        "development": about.development,
+        "change": Change.between(about.development, headline),
+        "sample_differences": list(_sample_differences(about.training_audit, audit(diary))),
+    }
 
 
 def _sample_differences(training: SampleAudit, new: SampleAudit) -> Iterator[SampleDifference]:

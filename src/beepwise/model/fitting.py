@@ -5,26 +5,25 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
 from sklearn.linear_model import ridge_regression
 
 from beepwise.arrays import Floats
 from beepwise.diary.audit.describe import audit
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.diary.subgroups import MOST_CODES
+from beepwise.diary.trimming import first_days
 from beepwise.execution.versions import versions
 from beepwise.learners import BoxCoxPCA
 from beepwise.learners.catalogue import MODELS, SELECTORS
+from beepwise.learners.linear.logistic import LinearModel
 from beepwise.learners.trees.forest import ForestModel
 from beepwise.learners.tuning.inputs import standardisation
-from beepwise.learners.tuning.sigmoid import fit_sigmoid
 from beepwise.measures.covariates import levels_of
 from beepwise.measures.feature_sets import table_named
 from beepwise.measures.pooled import item_scales
-from beepwise.model.model import Covariate, Description, Item, Model, Schedule
+from beepwise.model.model import Covariate, Description, Item, Model, Schedule, Term
 from beepwise.model.ranges import tail_beyond
-from beepwise.model.roster import digest_of, roster_of
-from beepwise.outcomes.two_groups.calibration import NEAR_CERTAIN
+from beepwise.model.roster import digest_of, id_roster_of, people_digest_of, roster_of
 from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.plain import plain
 from beepwise.plans.pipeline import Pipeline
@@ -44,10 +43,8 @@ from beepwise.results.disclosure.values import (
 from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.history import PipelineHistory
+from beepwise.study.ladder import climb
 from beepwise.study.study import Round, Study
-from beepwise.validation.predictions import Predictions
-
-MOST_REPEATS = 20
 
 
 def check_exportable(pipeline: Pipeline, *, include_training_rows: bool) -> None:
@@ -68,33 +65,32 @@ def check_exportable(pipeline: Pipeline, *, include_training_rows: bool) -> None
 
 
 def fit_model(validator: CrossValidator, diary: Diary, was_picked: bool) -> Model:
-    """The study's one pipeline. Its calibration and cut-off come from folds that repeat all of its steps.
+    """The study's one pipeline, fitted on everyone as it is in a training fold, sigmoid and cut-off included.
 
     The study is of `without_rare_values(diary)`, so that the folds get no credit for what the model must ignore.
     """
     study, [pipeline] = validator.study, validator.study.plan.all_pipelines
     _check_answered(diary)
-    history, repeats = PipelineHistory(study.outcome), []
+    history = PipelineHistory(study.outcome)
     for trial in validator.run(
         "Validating", [Round(repeat) for repeat in range(study.plan.repeats)], [pipeline]
     ):
         history.add(trial)
-        repeats.append(trial.predictions)
     if history.failures:
         raise ModelError(
             "not-exportable",
             f"{pipeline.name} fails in some folds ({next(iter(history.failures))}). Export another.",
             value=pipeline.name,
         )
-    held_out = logit(Predictions.stacked(repeats).scores.clip(NEAR_CERTAIN, 1 - NEAR_CERTAIN))
-    slope, intercept = np.mean([fit_sigmoid(scores, study.outcome.values) for scores in held_out], axis=0)
-    cutoff = closest_top_left(
-        expit(slope * held_out + intercept).ravel(), np.tile(study.outcome.values, len(held_out))
-    )
+    ladder = climb(validator, history.metrics)
 
     shared = replace(study.diary, scales=coarse_scales(study.diary))
     cache = FoldCache.of_everyone(Study(shared, study.plan))
-    features, fitted = cache.fit(pipeline, for_cutoff=False)
+    features, fitted = cache.fit(pipeline, for_cutoff=True)
+    assert fitted.inner_probability_ is not None
+    schedule = _schedule(study)
+    # A new diary is cut to the model's days before it is held against the training ratings.
+    comparable = first_days(replace(diary, min_beeps=None), schedule.days)
     components = pipeline.selector if pipeline.selector and SELECTORS[pipeline.selector].arrays else None
     inputs = cache.features(pipeline.table, *pipeline.steps[:-1]) if components else features
     arrays = MODELS[pipeline.model].exported(fitted, "model")
@@ -105,7 +101,8 @@ def fit_model(validator: CrossValidator, diary: Diary, was_picked: bool) -> Mode
         "spread": fitted.spread_,
         "typical": [shared_median(column) for column in inputs.values.T],
         "leanings": _leanings(inputs.values, fitted.decision_function(features.rows(cache.training, fitted))),
-        "roster": roster_of(diary),
+        "roster": roster_of(comparable),
+        "id_roster": id_roster_of(diary),
     }
     # A minimum or a split could be one person's own value.
     if isinstance(features.last_step, BoxCoxPCA):
@@ -121,12 +118,18 @@ def fit_model(validator: CrossValidator, diary: Diary, was_picked: bool) -> Mode
         "components": components,
         "family": pipeline.model,
         "setting": fitted.setting_,
-        "slope": slope * fitted.sigmoid_[0],
-        "intercept": slope * fitted.sigmoid_[1] + intercept,
-        "cutoff": cutoff,
+        "slope": fitted.sigmoid_[0],
+        "intercept": fitted.sigmoid_[1],
+        "cutoff": closest_top_left(fitted.inner_probability_, study.outcome.values),
         **study.outcome.counts(),
         "performance": flattened(history.metrics.estimates())
-        | {"repeats": len(repeats), "cutoff_rule": "training", "was_picked": was_picked},
+        | {"repeats": study.plan.repeats, "cutoff_rule": "training", "was_picked": was_picked},
+        "ladder": ladder.steps,
+        "beyond_covariates": ladder.beyond_covariates,
+        "covariates_alone": _covariates_alone(cache) if ladder.beyond_covariates else None,
+        "schedule": schedule,
+        "common_protocol": study.common_protocol,
+        "digest": digest_of(comparable),
     }
     description |= _of_diary(
         diary, with_covariates=table_named(pipeline.table).uses_ratings or pipeline.table == "covariates"
@@ -147,6 +150,29 @@ def _check_answered(diary: Diary) -> None:
         )
 
 
+def _schedule(study: Study) -> Schedule:
+    diary, protocol = study.diary, study.common_protocol
+    # The study's minimum was asked of whole diaries, and a cut one may be unable to reach it.
+    fewest = None if protocol else diary.min_beeps
+    return Schedule(
+        days=(protocol.days if protocol else None) or diary.days or "all",
+        usual_days=float(np.median(diary.last_day)),
+        beeps_per_day=diary.beeps_per_day,
+        fewest_answers=fewest or int(np.ceil(np.median(np.diff(diary.starts)) / 4)),
+    )
+
+
+def _covariates_alone(cache: FoldCache) -> dict[str, Term]:
+    features, ridge = cache.fit(Pipeline.parse("baseline-covariates"), for_cutoff=False)
+    assert isinstance(ridge, LinearModel)
+    return {
+        name: Term(weight=weight, typical=shared_median(column))
+        for name, weight, column in zip(
+            features.names, ridge.coef_ / ridge.spread_, features.values.T, strict=True
+        )
+    }
+
+
 def _shared_thresholds(arrays: dict[str, Any], features: Floats) -> Floats:
     """The forest works on standardised features, and a point is round in the feature's own unit."""
     thresholds = np.zeros(len(arrays["model.threshold"]))
@@ -165,23 +191,16 @@ def _leanings(features: Floats, log_odds: Floats) -> Floats:
 
 
 def _of_diary(diary: Diary, *, with_covariates: bool) -> dict[str, Any]:
-    answers = np.diff(diary.starts)
     options = shared_options(diary.options, [*diary.items, *diary.covariates.columns], diary.reading)
     training = shared_audit(audit(diary), diary)
     return {
         "simulated": diary.simulated,
         "labels": diary.labels,
-        "digest": digest_of(diary),
+        "simulated_people": people_digest_of(diary) if diary.simulated else None,
         "items": _items(diary),
         "covariates": {
             name: _covariate(diary.covariates[name]) for name in diary.covariates.columns if with_covariates
         },
-        "schedule": Schedule(
-            days=diary.days or "all",
-            usual_days=float(np.median(diary.last_day)),
-            beeps_per_day=diary.beeps_per_day,
-            fewest_answers=diary.min_beeps or int(np.ceil(np.median(answers) / 4)),
-        ),
         "columns": {name: value for name, value in options.items() if name != "sheet"},
         "training": training.model_dump(include={"by_group", "items", "covariates"}),
     }

@@ -9,10 +9,11 @@ from sklearn import config_context
 
 from beepwise.arrays import Floats
 from beepwise.diary.audit.parts import SampleAudit
+from beepwise.diary.common_protocol import CommonProtocol
 from beepwise.learners.catalogue import MODELS, SELECTORS, Learner
 from beepwise.learners.tuning.classifier import Setting
 from beepwise.measures.feature import Learned
-from beepwise.results.parts import Development
+from beepwise.results.parts import BeyondCovariates, Development, LadderStep
 
 FORMAT = 1
 
@@ -41,6 +42,14 @@ class Covariate(Plain):
     """Whether some training people had codes that are not listed."""
     mean: float | None = None
     sd: float | None = None
+
+
+class Term(Plain):
+    """A column of a linear score."""
+
+    weight: float
+    typical: float
+    """Stands in for a gap."""
 
 
 class Schedule(Plain):
@@ -81,6 +90,14 @@ class Description(Plain):
     digest: str
     training: dict[str, Any]
     """The training sample's audit, to compare another sample with."""
+    common_protocol: CommonProtocol | None = None
+    """What the training diaries were cut to. `schedule` is then the common one."""
+    ladder: list[LadderStep] | None = None
+    beyond_covariates: BeyondCovariates | None = None
+    covariates_alone: dict[str, Term] | None = None
+    """A ridge on the covariates, which the model has to beat in another study."""
+    simulated_people: str | None = None
+    """One digest of all ids with their classes. Real people get none."""
 
     @property
     def learner(self) -> Learner:

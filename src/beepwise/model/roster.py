@@ -2,10 +2,12 @@
 
 Each training person sets one bit, chosen by the least hash of any run of their answers, so that most of a
 diary gives the same bit as all of it. One stranger in fifty hits a set bit too: the roster can show that a
-group overlaps, and proves nothing about one person. The hashing is part of the file format.
+group overlaps, and proves nothing about one person. Ids get a second roster. They can be guessed, so it is kept
+so full that one stranger in five hits it. The hashing is part of the file format.
 """
 
 import hashlib
+import json
 import math
 
 import numpy as np
@@ -13,11 +15,14 @@ from scipy.special import bdtrc
 
 from beepwise.arrays import Bools, Ints
 from beepwise.diary.diary import Diary
+from beepwise.diary.ids import loose_id
 
 BITS_PER_PERSON = 50
 RATINGS_IN_RUN = 40
 FEWEST_CHANGES = 10
 UNLIKELY = 1e-5
+IDS_FULLNESS = 0.2
+IDS_UNLIKELY = 1e-3
 NO_RUN = np.iinfo(np.uint64).max
 
 
@@ -34,8 +39,34 @@ def digest_of(diary: Diary) -> str:
 
 def overlaps(roster: Bools, diary: Diary) -> bool:
     """Whether more of the diary's people are on the roster than chance explains."""
-    hits = roster[np.unique(_places(diary, len(roster)))]
-    return bool(hits.any() and bdtrc(hits.sum() - 1, len(hits), roster.mean()) <= UNLIKELY)
+    return _chance_of_hits(roster, np.unique(_places(diary, len(roster)))) <= UNLIKELY
+
+
+def id_roster_of(diary: Diary) -> Bools:
+    roster = np.zeros(math.ceil(len(diary) / -math.log(1 - IDS_FULLNESS)), dtype=bool)
+    roster[_id_places(diary, len(roster))] = True
+    return roster
+
+
+def ids_overlap(roster: Bools, diary: Diary) -> bool:
+    return _chance_of_hits(roster, _id_places(diary, len(roster))) <= IDS_UNLIKELY
+
+
+def people_digest_of(diary: Diary) -> str:
+    """Of all ids with their classes. Simulated studies all count from 1, so their ids alone tell nothing."""
+    pairs = zip(diary.people["person"].map(loose_id), diary.groups["cases"].tolist(), strict=True)
+    return hashlib.sha256(json.dumps(sorted(pairs)).encode()).hexdigest()
+
+
+def _chance_of_hits(roster: Bools, places: Ints) -> float:
+    """That strangers would hit at least as many set bits."""
+    hits = roster[places].sum()
+    return float(bdtrc(hits - 1, len(places), roster.mean())) if hits else 1.0
+
+
+def _id_places(diary: Diary, size: int) -> Ints:
+    hashes = (hashlib.sha256(id.encode()).hexdigest() for id in set(map(loose_id, diary.people["person"])))
+    return np.array([int(each, 16) % size for each in hashes], dtype=np.int64)
 
 
 def _places(diary: Diary, size: int) -> Ints:

@@ -7,7 +7,9 @@ import pandas as pd
 from scipy.special import expit
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.common_protocol import with_fewer_beeps
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
+from beepwise.measures.covariates import covariate_table
 from beepwise.measures.feature_sets import table_named
 from beepwise.model.model import Covariate, Description, Model
 from beepwise.model.ranges import MOST_OUTSIDE, outside_training_range
@@ -27,6 +29,8 @@ Remarks = list[tuple[Bools, str]]
 @dataclass(frozen=True)
 class Scores:
     features: Floats
+    covariates: pd.DataFrame
+    """As numbers, with those that the model dropped."""
     probability: Floats
     """NaN for those who get a reason instead."""
     reasons: Remarks
@@ -36,6 +40,8 @@ class Scores:
 def score(model: Model, diary: Diary) -> Scores:
     """`diary` has the model's items and covariates, in its order, and has passed `check_ranges`."""
     about = model.description
+    if about.common_protocol and about.common_protocol.beeps_per_day:
+        diary = with_fewer_beeps(diary, _beeps_a_day(diary)[diary.person], about.schedule.beeps_per_day)
     reasons, notes = _on_answers(about, diary)
     covariates = {}
     for name, trained in about.covariates.items():
@@ -61,11 +67,15 @@ def score(model: Model, diary: Diary) -> Scores:
     features = np.where(np.isnan(features), model.arrays["typical"], features)
     probability = expit(model.log_odds(features))
     probability[np.any([whom for whom, _ in reasons], axis=0)] = np.nan
-    return Scores(features, probability, _that_apply(reasons), _that_apply(notes))
+    return Scores(features, covariate_table(diary), probability, _that_apply(reasons), _that_apply(notes))
 
 
 def _that_apply(remarks: Remarks) -> Remarks:
     return [(whom, remark) for whom, remark in remarks if whom.any()]
+
+
+def _beeps_a_day(diary: Diary) -> Ints:
+    return np.asarray(np.minimum(np.maximum.reduceat(diary.beep, diary.starts[:-1]), diary.beeps_per_day))
 
 
 def _on_answers(about: Description, diary: Diary) -> tuple[Remarks, Remarks]:
@@ -79,7 +89,7 @@ def _on_answers(about: Description, diary: Diary) -> tuple[Remarks, Remarks]:
         ),
         (skipped.mean(axis=1) > 0.5, "most items were never answered"),
     ]
-    beeps = np.minimum(np.maximum.reduceat(diary.beep, starts), diary.beeps_per_day)
+    beeps = _beeps_a_day(diary)
     days, usual_beeps = f"{schedule.usual_days:g} days", f"{schedule.beeps_per_day} beeps a day"
     notes = [
         (outside, "some ratings lie outside the training range"),

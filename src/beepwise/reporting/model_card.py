@@ -6,6 +6,7 @@ from beepwise.model.model import Description
 from beepwise.outcomes.two_groups.metrics import METRICS
 from beepwise.problems import Wording
 from beepwise.reporting.words import interval
+from beepwise.words import counted, listed
 
 
 def model_card(about: Description, wording: Wording) -> str:
@@ -13,15 +14,15 @@ def model_card(about: Description, wording: Wording) -> str:
     items = ", ".join(
         f"{_literal(name)} ({item.low:g} to {item.high:g})" for name, item in about.items.items()
     )
-    metrics = [
-        f"- {metric.label}: {interval(performance.estimates[metric.name], first=metric is METRICS[0])}"
-        for metric in METRICS[:3]
-    ]
     warnings = [
         (about.simulated, "It was fitted on **simulated** data, and says nothing about real people."),
         (
             not METRICS[0].beats_chance(performance.estimates[METRICS[0].name]),
             "It was **not shown to do better than chance**.",
+        ),
+        (
+            about.beyond_covariates and not about.beyond_covariates.gain.low > 0,
+            "The diaries were **not shown to add to the covariates**, which may explain all of its performance.",
         ),
         (
             performance.was_picked,
@@ -45,14 +46,16 @@ def model_card(about: Description, wording: Wording) -> str:
         f"- Covariates: {', '.join(map(_literal, about.covariates)) or 'none'}",
         f"- Diaries like its training diaries, {schedule.usual_days:g} days of {schedule.beeps_per_day} beeps, with at "
         f"least {schedule.fewest_answers} answered. Days used: {schedule.days}",
+        *_common_protocol(about),
         "",
         "## How it did",
         "",
-        f"On {about.cases:,} cases and {about.controls:,} controls, in {performance.repeats} repeats of "
+        f"On {about.cases:,} cases and {about.controls:,} controls, in {counted(performance.repeats, 'repeat')} of "
         "cross-validation with each cut-off set in the training fold:",
         "",
-        *metrics,
+        *_performance(about),
         "",
+        *_ladder(about),
         f"A person is called a case from a probability of {about.cutoff:.3f}. Probabilities assume the training "
         f"sample's share of cases, {about.cases / (about.cases + about.controls):.0%}, unless you give a prevalence. "
         f"Test it on your own population with {wording.function('validate')} before you rely on it.",
@@ -60,6 +63,46 @@ def model_card(about: Description, wording: Wording) -> str:
         f"Made with beepwise {about.versions['beepwise']}; file format {about.format}.",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _common_protocol(about: Description) -> list[str]:
+    if not (protocol := about.common_protocol):
+        return []
+    text = (
+        "- That is a common protocol: the training groups differed in how much they were asked or answered."
+    )
+    if protocol.beeps_per_day or protocol.days:
+        cuts = [(protocol.beeps_per_day, "beeps a day"), (protocol.days, "days")]
+        text += f" New diaries are cut to its {listed([words for count, words in cuts if count])} too."
+    if protocol.answers:
+        fewest = min(protocol.answers.values())
+        text += f" Training diaries were thinned to about {fewest:.0f} answered beeps; new ones are not."
+    return [text]
+
+
+def _performance(about: Description) -> list[str]:
+    estimates, beyond, label = about.development.estimates, about.beyond_covariates, METRICS[0].label
+    lines = [
+        f"- {metric.label}{', covariates included' if beyond else ''}: "
+        + interval(estimates[metric.name], first=metric is METRICS[0] and not beyond)
+        for metric in METRICS[:3]
+    ]
+    if not beyond:
+        return lines
+    gain = interval(beyond.gain, signed=True, first=True) or "unknown"
+    alone = interval(beyond.diaries_alone) or "unknown"
+    return [f"- Gain in {label} over the covariates alone: {gain}. The diaries alone give {alone}", *lines]
+
+
+def _ladder(about: Description) -> list[str]:
+    if not about.ladder or len(about.ladder) == 1:
+        return []
+    steps = [
+        f"- {'Plus ' + row.step if index else row.step.capitalize()}: {interval(row.estimate) or 'unknown'}"
+        + (f", a gain of {interval(row.gain, signed=True)}" if index and row.gain.is_known else "")
+        for index, row in enumerate(about.ladder)
+    ]
+    return [f"The {METRICS[0].label} with ever more to go on, in the same folds:", "", *steps, ""]
 
 
 def _literal(text: str) -> str:

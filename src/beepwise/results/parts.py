@@ -1,6 +1,7 @@
 """The parts of a summary. Each is about groups, and none about a person."""
 
-from typing import Literal
+import math
+from typing import Literal, Self
 
 from beepwise.records import Estimate, Number, Record, Scored
 
@@ -189,7 +190,28 @@ class Development(Scored):
 
 
 class Change(Record):
+    """From development to another study."""
+
     difference: Estimate
+    """In the main metric."""
+    sensitivity: Estimate | None = None
+    specificity: Estimate | None = None
+
+    @classmethod
+    def between(cls, before: Scored, after: Scored) -> Self:
+        rates = {
+            name: _independent_difference(after.estimates[name], before.estimates[name])
+            for name in ("sensitivity", "specificity")
+        }
+        return cls(difference=_independent_difference(after.main, before.main), **rates)
+
+
+def _independent_difference(here: Estimate, there: Estimate) -> Estimate:
+    """From the margins of the two intervals."""
+    value = here.value - there.value
+    down = math.hypot(here.value - here.low, there.high - there.value)
+    up = math.hypot(here.high - here.value, there.value - there.low)
+    return Estimate(value, value - down, value + up)
 
 
 class SampleDifference(Record):

@@ -3,22 +3,19 @@
 from beepwise.records import UNKNOWN
 from beepwise.reporting.section import SAMPLE, Finding, Section, Table
 from beepwise.reporting.words import interval
-from beepwise.results.parts import SampleDifference
+from beepwise.results.parts import Change, SampleDifference
 from beepwise.results.summary import ValidationSummary
 from beepwise.words import counted, listed
 
 LARGE_SHIFT = 0.5
+AUC_THAT_MATTERS, RATE_THAT_MATTERS = 0.05, 0.10
 
 
 def transfer(summary: ValidationSummary) -> Section:
-    metric, change = summary.metrics[0], summary.change.difference
-    evidence = (
-        f"In development its cross-validated {metric.label} was {interval(summary.development.main)}. "
-        f"The change is {interval(change, signed=True)}."
-    )
+    metric = summary.metrics[0]
+    answer, evidence = _verdict(summary)
     if (within := summary.headline.estimates.get(f"within_site_{metric.name}", UNKNOWN)).is_known:
         evidence += f" Within this study's sites the {metric.label} is {interval(within)}."
-    answer = "No, it does worse here" if change.high < 0 else "No loss is shown"
     cautions = [f"{counted(count, 'person', 'people')}: {note}." for note, count in summary.notes.items()]
     if shifted := [row.measure for row in summary.sample_differences if _is_shifted(row, summary)]:
         measures = listed(list(dict.fromkeys(shifted)))
@@ -37,6 +34,32 @@ def transfer(summary: ValidationSummary) -> Section:
         cautions,
         tripod={"Evaluation on other data": "this report", "Model specification": "the model file"},
     )
+
+
+def _verdict(summary: ValidationSummary) -> tuple[str, str]:
+    """A loss that matters is ruled out only where it lies outside the interval."""
+    # Not the stored change, which in an older folder is of the AUC alone.
+    change, label = Change.between(summary.development, summary.headline), summary.metrics[0].label
+    changes = {
+        label: (change.difference, AUC_THAT_MATTERS),
+        "sensitivity": (change.sensitivity or UNKNOWN, RATE_THAT_MATTERS),
+        "specificity": (change.specificity or UNKNOWN, RATE_THAT_MATTERS),
+    }
+    figures = [f"{interval(found, signed=True)} in {name}" for name, (found, _) in changes.items()]
+    evidence = (
+        f"In development its cross-validated {label} was {interval(summary.development.main)}. "
+        f"The change is {listed(figures)}. A loss matters from {AUC_THAT_MATTERS:.2f} in {label}, "
+        f"or {RATE_THAT_MATTERS:.2f} in the other two."
+    )
+    in_doubt = {name: found for name, (found, matters) in changes.items() if not found.low > -matters}
+    if worse := [name for name, found in in_doubt.items() if found.high < 0]:
+        return f"No, it does worse here in {listed(worse)}", evidence
+    if in_doubt:
+        return (
+            "Too few to tell",
+            f"{evidence} The two samples cannot rule that out for {listed(list(in_doubt))}.",
+        )
+    return "Yes, there is no loss that matters", evidence
 
 
 def _is_shifted(row: SampleDifference, summary: ValidationSummary) -> bool:
