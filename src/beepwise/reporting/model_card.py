@@ -95,7 +95,8 @@ def _performance(about: Description) -> list[str]:
 
 
 def _ladder(about: Description) -> list[str]:
-    if not about.ladder or len(about.ladder) == 1:
+    # A single step for the diaries would pass all that they add off as that step's.
+    if not about.ladder or sum(row.step != "covariates" for row in about.ladder) == 1:
         return []
     steps = [
         f"- {'Plus ' + row.step if index else row.step.capitalize()}: {interval(row.estimate) or 'unknown'}"
