@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from scipy.special import expit, logit
+from scipy.special import expit, logit, ndtr
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss
 
 from beepwise.outcomes.two_groups.calibration import calibration
+from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.outcomes.two_groups.outcome import TwoGroups
 from beepwise.outcomes.two_groups.usefulness import usefulness
 from beepwise.validation.intervals import Sample
@@ -98,3 +99,30 @@ def test_a_nearly_perfect_score_has_nearly_a_perfect_ones_interval():
     slip = np.where(np.arange(40) == 0, 0.1385, perfect)
     best, nearly = (metrics(is_case, scores).estimates()["auc"] for scores in (perfect, slip))
     assert best.low - 0.02 < nearly.low < best.low < nearly.value < 1
+
+
+@pytest.mark.parametrize(("separation", "widest"), [(0, 0.36), (2.5, 0.15)])
+def test_one_repeat_allows_for_the_luck_of_one_cutoff(separation, widest):
+    """Each fit scores people with noise of its own, so the truth is known from its cut-off."""
+    rng, is_case, folds = np.random.default_rng(0), np.arange(470) < 235, np.arange(470) % 5
+    outcome, held, widths = TwoGroups(is_case, Sample(470)), [], []
+    for _ in range(150):
+        *fits, final = rng.normal(size=(6, 470)) + separation * is_case
+        calls = np.empty(470, dtype=bool)
+        for fold, scores in enumerate(fits):
+            tested = folds == fold
+            calls[tested] = outcome.among(~tested).calls(scores[tested], scores[~tested])
+        found = outcome.accumulator()
+        found.add(Predictions.of_one_repeat(final, folds, calls))
+        rate = found.estimates()["sensitivity"]
+        held.append(rate.low <= ndtr(separation - closest_top_left(final, is_case)) <= rate.high)
+        widths.append(rate.high - rate.low)
+    assert np.mean(held) >= 0.93
+    assert np.mean(widths) < widest
+
+
+def test_a_perfect_rate_keeps_its_interval_beside_a_poor_one():
+    is_case, folds = np.arange(100) < 50, np.arange(100) % 5
+    found = TwoGroups(is_case, Sample(100)).accumulator()
+    found.add(Predictions.of_one_repeat(is_case * 1.0, folds, is_case | (folds < 2)))
+    assert found.estimates()["sensitivity"].low > 0.9

@@ -78,7 +78,10 @@ class Outcome(ABC):
 
     @abstractmethod
     def within(self, predictions: Predictions, group: Ints) -> Statistic | None:
-        """The main metric if only people of one group, such as a site, are compared. Group -1 is left out."""
+        """The main metric if only people of one group, such as a site, are compared. Group -1 is left out.
+
+        With everyone in one group, it is the accumulator's.
+        """
 
     @abstractmethod
     def interval(self, statistic: Statistic | None) -> Estimate:

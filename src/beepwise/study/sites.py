@@ -1,5 +1,7 @@
 """Whether a result holds within sites, and at sites that were left out of training."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from beepwise.outcomes.outcome import Outcome
@@ -34,7 +36,7 @@ def site_checks(
         verdict=_verdict(outcome, pooled, within, excess),
         left_out={
             trial.pipeline: Scored(
-                estimates={metric: outcome.interval(outcome.within(trial.predictions, site))}
+                estimates={metric: outcome.interval(outcome.within(_as_one_fold(trial.predictions), site))}
             )
             for trial in trials
         },
@@ -51,6 +53,11 @@ def site_checks(
         for number, fit in enumerate(trial.fits)
         if "failure" in fit
     ]
+
+
+def _as_one_fold(left_out: Predictions) -> Predictions:
+    """Folds weigh alike, but a site should weigh as much as its pairs."""
+    return replace(left_out, folds=np.zeros_like(left_out.folds))
 
 
 def _verdict(

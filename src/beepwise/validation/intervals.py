@@ -15,7 +15,7 @@ from scipy.special import stdtrit
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.records import UNKNOWN, Estimate
 
-# In cross-validation everyone also trains the models that statistic the others, which up to doubles the variance.
+# In cross-validation everyone also trains the models that score the others, which up to doubles the variance.
 CROSS_VALIDATED = 2.0
 # With enough repeats, their spread shows how much of that doubling a pipeline needs: little if it is stable.
 ENOUGH_REPEATS = 5
@@ -33,6 +33,8 @@ class Statistic:
     units: float
     by_repeat: Sequence[float] = ()
     weight_of_repeats: float = WEIGHT_OF_REPEATS
+    least_instability: float | None = None
+    """The variance between fits that theory expects. A few repeats can miss it, and one cannot show it."""
 
     def __sub__(self, other: "Statistic") -> "Statistic":
         """Statistics that both list their repeats must list the same ones."""
@@ -55,6 +57,10 @@ class Sample:
     size: int
     family: Ints | None = None
     inflation: float = CROSS_VALIDATED
+
+    @property
+    def is_cross_validated(self) -> bool:
+        return self.inflation > 1
 
     @property
     def everyone(self) -> Bools:
@@ -83,11 +89,11 @@ class Sample:
             if self.family is None
             else np.bincount(self.family, statistic.contributions)
         )
-        variance = self.inflation * (pulls**2).sum()
+        if_fixed = (pulls**2).sum()
+        instability = [] if statistic.least_instability is None else [statistic.least_instability]
         if len(statistic.by_repeat) >= ENOUGH_REPEATS:
-            variance = IF_STABLE * (pulls**2).sum() + statistic.weight_of_repeats * np.var(
-                statistic.by_repeat, ddof=1
-            )
+            instability.append(statistic.weight_of_repeats * float(np.var(statistic.by_repeat, ddof=1)))
+        variance = IF_STABLE * if_fixed + max(instability) if instability else self.inflation * if_fixed
         return float(self.quantile * np.sqrt(variance))
 
     def symmetric_interval(self, statistic: Statistic, limit: float = np.inf) -> Estimate:

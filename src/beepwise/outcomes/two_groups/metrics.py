@@ -6,7 +6,8 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.outcomes.outcome import Metric, Outcome
-from beepwise.records import Estimate
+from beepwise.outcomes.two_groups.cutoffs import cutoff_variance
+from beepwise.records import UNKNOWN, Estimate
 from beepwise.validation.intervals import Statistic
 
 METRICS = (
@@ -59,6 +60,27 @@ def hit_rates(outcome: Outcome, called_case: Floats, among: Bools | None = None)
     return [outcome.sample.mean(correct, members) if members.any() else None for members in classes]
 
 
+def hit_rate_estimates(
+    outcome: Outcome, called_case: Floats, by_repeat: dict[str, list[float]], among: Bools | None = None
+) -> dict[str, Estimate]:
+    """Sensitivity and specificity, where `by_repeat` has them. Everyone sets the cut-off, also for a subgroup."""
+    overall = rates(outcome.values, called_case)
+    error_rate = 1 - float(overall["sensitivity"] + overall["specificity"]) / 2
+    wander = cutoff_variance(error_rate, *map(outcome.sample.units, outcome.groups.values()))
+    found = dict.fromkeys(["sensitivity", "specificity"], UNKNOWN)
+    for name, rate in zip(list(found), hit_rates(outcome, called_case, among), strict=True):
+        if rate and name in by_repeat:
+            least = (
+                wander * (rate.value * (1 - rate.value)) ** 2 if outcome.sample.is_cross_validated else None
+            )
+            found[name] = outcome.sample.proportion_interval(
+                replace(
+                    rate, by_repeat=by_repeat[name], weight_of_repeats=ONE_CUTOFF, least_instability=least
+                )
+            )
+    return found
+
+
 def rate_estimates(
     outcome: Outcome, called_case: Floats, by_repeat: dict[str, list[float]]
 ) -> dict[str, Estimate]:
@@ -81,10 +103,4 @@ def rate_estimates(
     if agreement.high - agreement.low < 1e-12:
         low, high = (max((end - chance) / (1 - chance), -1.0) for end in (accuracy.low, accuracy.high))
         agreement = Estimate(kappa, low, high)
-    traded = {
-        name: outcome.sample.proportion_interval(
-            replace(score, by_repeat=by_repeat[name], weight_of_repeats=ONE_CUTOFF)
-        )
-        for name, score in [("sensitivity", sensitivity), ("specificity", specificity)]
-    }
-    return traded | {"accuracy": accuracy, "kappa": agreement}
+    return hit_rate_estimates(outcome, called_case, by_repeat) | {"accuracy": accuracy, "kappa": agreement}

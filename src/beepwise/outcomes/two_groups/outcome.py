@@ -14,8 +14,8 @@ from beepwise.outcomes.two_groups.accumulator import TwoGroupAccumulator
 from beepwise.outcomes.two_groups.assessment import Assessment
 from beepwise.outcomes.two_groups.calibration import calibration, risk_distributions
 from beepwise.outcomes.two_groups.cutoffs import closest_top_left
-from beepwise.outcomes.two_groups.metrics import METRICS, hit_rates
-from beepwise.outcomes.two_groups.pairs import auc_within
+from beepwise.outcomes.two_groups.metrics import METRICS, hit_rate_estimates
+from beepwise.outcomes.two_groups.pairs import Pairs
 from beepwise.outcomes.two_groups.usefulness import usefulness
 from beepwise.problems import DiaryError
 from beepwise.records import Estimate
@@ -73,7 +73,10 @@ class TwoGroups(Outcome):
         failed = np.isnan(predictions.scores).any(axis=0) & (group >= 0)
         if np.intersect1d(group[failed & self.values], group[failed & ~self.values]).size:
             return None
-        return auc_within(self, predictions, group)
+        pairs = Pairs(self, group)
+        for scores, _, folds in predictions.by_repeat():
+            pairs.add(scores, folds)
+        return pairs.statistic()
 
     def interval(self, statistic: Statistic | None) -> Estimate:
         return self.sample.proportion_interval(statistic)
@@ -81,13 +84,13 @@ class TwoGroups(Outcome):
     def in_subgroup(self, predictions: Predictions, among: Bools) -> dict[str, Estimate]:
         """A class of a few people gets no rate."""
         has_cases, has_controls = (count >= SMALLEST_GROUP for count in self.counts(among).values())
-        sensitivity, specificity = hit_rates(self, predictions.calls.mean(axis=0), among)
-        found = {
-            "auc": self.within(predictions, np.where(among, 0, -1)) if has_cases and has_controls else None,
-            "sensitivity": sensitivity if has_cases else None,
-            "specificity": specificity if has_controls else None,
-        }
-        return {name: self.sample.proportion_interval(each) for name, each in found.items()}
+        called, by_repeat = predictions.calls.mean(axis=0), {}
+        if has_cases:
+            by_repeat["sensitivity"] = predictions.calls[:, among & self.values].mean(axis=1).tolist()
+        if has_controls:
+            by_repeat["specificity"] = (1 - predictions.calls[:, among & ~self.values].mean(axis=1)).tolist()
+        auc = self.within(predictions, np.where(among, 0, -1)) if has_cases and has_controls else None
+        return {"auc": self.interval(auc)} | hit_rate_estimates(self, called, by_repeat, among)
 
     def assess(self, predictions: Predictions, prevalence: float | None) -> Assessment:
         return Assessment.of(
