@@ -52,15 +52,22 @@ def test_baselines_with_nothing_to_work_on_are_left_out(table):
     ]
 
 
-def test_within_site_and_subgroup_aucs_weigh_pairs_alike(standard, table):
+def test_within_site_and_subgroup_aucs_weigh_folds_alike(standard, table):
     people = table.groupby(table["person"].astype(str))[["site", "sex"]].first()
     predictions = standard.predictions.query("pipeline == 'default'").join(people, on="person")
 
+    def pairs(is_case):
+        return is_case.sum() * (~is_case).sum()
+
+    in_fold = predictions.groupby(["repeat", "fold"])["is_case"].apply(pairs)
+
     def by_pairs(rows, keys):
         cells = [cell for _, cell in rows.groupby(keys) if cell["is_case"].nunique() == 2]
-        pairs = [cell["is_case"].sum() * (~cell["is_case"]).sum() for cell in cells]
+        weights = [
+            pairs(cell["is_case"]) / in_fold[tuple(cell[["repeat", "fold"]].iloc[0])] for cell in cells
+        ]
         return np.average(
-            [roc_auc_score(cell["is_case"], cell["probability"]) for cell in cells], weights=pairs
+            [roc_auc_score(cell["is_case"], cell["probability"]) for cell in cells], weights=weights
         )
 
     assert standard.headline["within_site_auc"] == pytest.approx(
@@ -70,6 +77,10 @@ def test_within_site_and_subgroup_aucs_weigh_pairs_alike(standard, table):
     assert subgroups["auc"]["male"] == pytest.approx(
         by_pairs(predictions.query("sex == 'male'"), ["repeat", "fold"])
     )
+    everyone = standard.summary["subgroups"][0]
+    assert everyone["cases"] + everyone["controls"] == len(people)
+    for name in ("auc", "auc_low", "sensitivity_low", "specificity_high"):
+        assert everyone[name] == pytest.approx(standard.headline[name])
     assert list(subgroups["by"]) == ["answered", "age", "age", "age", "sex", "sex"]
 
 

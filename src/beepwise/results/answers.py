@@ -1,10 +1,16 @@
 """The yes or no of each question on a report's first screen. A yes needs its whole interval on the right side."""
 
+import numpy as np
+from scipy.special import ndtri
+
 from beepwise.records import UNKNOWN, Estimate
 from beepwise.results.parts import Answers, GroupScores
 from beepwise.results.summary import Evaluation, StudySummary
+from beepwise.validation.intervals import CROSS_VALIDATED
 
 NEAR_CHANCE = 0.1
+WRONGLY_NAMED = 0.05
+"""The most studies in which a site is said to be at chance although all sites are alike."""
 
 
 def answers_of(summary: Evaluation) -> Answers:
@@ -48,20 +54,33 @@ def leads_over_baselines(summary: StudySummary) -> dict[str, Estimate]:
     }
 
 
-def sites_at_chance(summary: Evaluation, within: Estimate) -> list[GroupScores]:
-    """Those that score about chance, and clearly below what the sites give together."""
-    rows = [row for row in summary.subgroups or [] if row.by == "site"]
+def sites_at_chance(summary: Evaluation) -> list[GroupScores]:
+    """Those that score about chance, and clearly below the other sites."""
+    rows, inflation = [row for row in summary.subgroups or [] if row.by == "site"], 1.0
     if isinstance(summary, StudySummary) and summary.sites:
-        rows = summary.sites.by_site
-    metric = summary.metrics[0]
+        # Their intervals allow for the luck of the training people, which the sites largely share.
+        rows, inflation = summary.sites.by_site, CROSS_VALIDATED
+    rows, metric = [row for row in rows if row.main.is_known], summary.metrics[0]
     return [
         row
         for row in rows
         if row.main.value < (metric.chance or 0) + NEAR_CHANCE
-        and row.main.high < within.value
         and not metric.beats_chance(row.main)
+        and _is_behind(row, [other for other in rows if other is not row], inflation)
     ]
 
 
+def _is_behind(site: GroupScores, others: list[GroupScores], inflation: float) -> bool:
+    """One-sided, and with Bonferroni's correction, since among many sites one is always unlucky."""
+    if not others:
+        return False
+    sizes = np.array([row.cases * row.controls / (row.cases + row.controls) for row in others])
+    weights = np.append(sizes / sizes.sum(), -1)
+    estimates = [row.main for row in (*others, site)]
+    errors = np.array([each.high - each.low for each in estimates]) / (2 * ndtri(0.975) * np.sqrt(inflation))
+    gap = weights @ [each.value for each in estimates]
+    return bool(gap > ndtri(1 - WRONGLY_NAMED / len(estimates)) * np.linalg.norm(weights * errors))
+
+
 def _holds(summary: Evaluation, within: Estimate) -> bool:
-    return summary.metrics[0].beats_chance(within) and not sites_at_chance(summary, within)
+    return summary.metrics[0].beats_chance(within) and not sites_at_chance(summary)

@@ -58,7 +58,7 @@ VALIDATION = Contents[ValidationSummary](
         separation.by_frozen_model,
         ladder.ladder,
         probabilities.calibration,
-        sites.subgroups,
+        sites.of_frozen_model,
         probabilities.usefulness,
         transfer.transfer,
         probabilities.shift,

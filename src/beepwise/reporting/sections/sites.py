@@ -3,13 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-from beepwise.records import UNKNOWN
+from beepwise.records import UNKNOWN, Estimate
 from beepwise.reporting.figures import forests
 from beepwise.reporting.section import Chapter, Figure, Finding, Pair, Section, Table
 from beepwise.reporting.words import interval
 from beepwise.results.answers import answers_of, sites_at_chance
 from beepwise.results.parts import SiteChecks
-from beepwise.results.summary import Evaluation, StudySummary
+from beepwise.results.summary import Evaluation, StudySummary, ValidationSummary
 from beepwise.words import listed
 
 SUBGROUPS = Chapter(30, "groups", "Subgroups")
@@ -81,23 +81,37 @@ def sites(summary: StudySummary) -> Section:
     )
 
 
+def of_frozen_model(summary: ValidationSummary) -> Section:
+    """The subgroups, which include the sites."""
+    within = summary.headline.estimates.get(f"within_site_{summary.metrics[0].name}")
+    if within is None or len(summary.audit.by_site) == 1:
+        return subgroups(summary)
+    return replace(subgroups(summary), findings=[_within_sites(summary, within)])
+
+
 def _finding(summary: StudySummary, checks: SiteChecks) -> Finding:
-    question, metric = "Does it hold within sites?", summary.metrics[0]
-    if not checks.main.is_known:
+    verdicts = {
+        "site explains it": "Not shown: site can explain the result",
+        "site adds to it": "Site inflates the pooled result",
+    }
+    left_out = checks.left_out[summary.headline.pipeline].main
+    return _within_sites(summary, checks.main, left_out, verdicts.get(checks.verdict))
+
+
+def _within_sites(
+    summary: Evaluation, within: Estimate, left_out: Estimate = UNKNOWN, verdict: str | None = None
+) -> Finding:
+    question, metric, answers = "Does it hold within sites?", summary.metrics[0], answers_of(summary)
+    if not within.is_known:
         evidence = "Cases and controls come from different sites, so any separation may be one between sites."
         return Finding(question, "It cannot be checked", evidence)
-    answer = {
-        "site explains it": "Not shown: site can explain the result",
-        "not shown within sites": "Not shown",
-        "site adds to it": "Site inflates the pooled result",
-        "no site effect shown": "Yes" if answers_of(summary).holds_within_sites else "Not shown",
-    }[checks.verdict]
-    evidence = f"Comparing only people of the same site, the {metric.label} is {interval(checks.main)}."
-    if (left_out := checks.left_out[summary.headline.pipeline].main).is_known:
+    answer = verdict or ("Yes" if answers.holds_within_sites else "Not shown")
+    evidence = f"Comparing only people of the same site, the {metric.label} is {interval(within)}."
+    if left_out.is_known:
         evidence += f" At sites left out of training it is {interval(left_out)}."
-    if metric.beats_chance(checks.main) and (failing := sites_at_chance(summary, checks.main)):
-        answer = f"Not at {listed([f'site {row.site}' for row in failing])}"
+    if metric.beats_chance(within) and (failing := sites_at_chance(summary)):
+        answer = f"Not at {listed([f'site {row.site or row.group}' for row in failing])}"
         evidence += f" There it is about chance: {listed([interval(row.main) for row in failing])}."
-    elif metric.beats_chance(checks.main) and not answers_of(summary).diaries_tell and summary.covariates:
+    elif metric.beats_chance(within) and not answers.diaries_tell and summary.covariates:
         answer = "Not shown for the diaries: the covariates can explain it"
     return Finding(question, answer, evidence)

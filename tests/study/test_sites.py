@@ -1,0 +1,39 @@
+"""A site without signal is named, and one that was only unlucky is not."""
+
+import numpy as np
+import pytest
+from honesty import CHEAP, named_sites, sites_diary
+
+import beepwise as bw
+from beepwise.outcomes.two_groups.outcome import TwoGroups
+from beepwise.results.answers import sites_at_chance
+from beepwise.results.summary import ValidationSummary
+from beepwise.study.subgroups import group_scores
+from beepwise.validation.intervals import Sample
+from beepwise.validation.predictions import Predictions
+
+
+@pytest.mark.parametrize("first_is_noise", [False, True])
+def test_a_study_names_a_site_without_signal(first_is_noise):
+    found = named_sites(0, 300, 3, 2.0, first_is_noise)
+    assert found["first named"] == found["any named"] == first_is_noise
+    assert found["holds"] != first_is_noise
+
+
+def test_a_validation_names_a_site_without_signal(tmp_path):
+    plan, quiet = CHEAP | {"pipelines": [], "repeats": 1, "rankings": "none"}, {"jobs": 1, "quiet": True}
+    study = bw.run(bw.simulate(people=100, effect=2, seed=9), plan=plan, out=tmp_path / "study", **quiet)
+    model = bw.export(study, **quiet)
+    table, first = sites_diary(0, 300, 3, 2.0, first_is_noise=True)
+    found = bw.validate(model, table, site="site", out=tmp_path / "validation")
+    assert f"Not at site {first}" in found.folder.report.read_text(encoding="utf-8")
+
+
+def test_among_many_like_sites_the_unluckiest_is_rarely_named():
+    is_case, site = np.arange(400) % 2 == 0, np.arange(400) // 50
+    outcome, rng, named = TwoGroups(is_case, Sample(400, inflation=1)), np.random.default_rng(0), []
+    for _ in range(100):
+        predictions = Predictions.of_one_repeat(rng.normal(size=400) + 0.6 * is_case, np.zeros(400, int))
+        rows = [group_scores(outcome, predictions, site == each, by="site") for each in range(8)]
+        named.append(bool(sites_at_chance(ValidationSummary.model_construct(subgroups=rows))))
+    assert np.mean(named) <= 0.08
