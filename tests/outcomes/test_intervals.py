@@ -8,7 +8,7 @@ from beepwise.outcomes.two_groups.calibration import calibration
 from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.outcomes.two_groups.outcome import TwoGroups
 from beepwise.outcomes.two_groups.usefulness import usefulness
-from beepwise.validation.intervals import Sample
+from beepwise.validation.intervals import Sample, standard_error, wilson
 from beepwise.validation.predictions import Predictions
 
 
@@ -126,3 +126,8 @@ def test_a_perfect_rate_keeps_its_interval_beside_a_poor_one():
     found = TwoGroups(is_case, Sample(100)).accumulator()
     found.add(Predictions.of_one_repeat(is_case * 1.0, folds, is_case | (folds < 2)))
     assert found.estimates()["sensitivity"].low > 0.9
+
+
+@pytest.mark.parametrize("share", [0, 0.1, 0.5, 0.97])
+def test_a_standard_error_is_recovered_from_wilsons_interval(share):
+    assert standard_error(wilson(share, 30)) == pytest.approx(np.sqrt(share * (1 - share) / 30))

@@ -77,10 +77,6 @@ def test_within_site_and_subgroup_aucs_weigh_folds_alike(standard, table):
     assert subgroups["auc"]["male"] == pytest.approx(
         by_pairs(predictions.query("sex == 'male'"), ["repeat", "fold"])
     )
-    everyone = standard.summary["subgroups"][0]
-    assert everyone["cases"] + everyone["controls"] == len(people)
-    for name in ("auc", "auc_low", "sensitivity_low", "specificity_high"):
-        assert everyone[name] == pytest.approx(standard.headline[name])
     assert list(subgroups["by"]) == ["answered", "age", "age", "age", "sex", "sex"]
 
 

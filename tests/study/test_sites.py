@@ -32,7 +32,7 @@ def test_a_validation_names_a_site_without_signal(tmp_path):
 def test_among_many_like_sites_the_unluckiest_is_rarely_named():
     is_case, site = np.arange(400) % 2 == 0, np.arange(400) // 50
     outcome, rng, named = TwoGroups(is_case, Sample(400, inflation=1)), np.random.default_rng(0), []
-    for _ in range(100):
+    for _ in range(300):
         predictions = Predictions.of_one_repeat(rng.normal(size=400) + 0.6 * is_case, np.zeros(400, int))
         rows = [group_scores(outcome, predictions, site == each, by="site") for each in range(8)]
         named.append(bool(sites_at_chance(ValidationSummary.model_construct(subgroups=rows))))

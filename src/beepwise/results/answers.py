@@ -6,7 +6,7 @@ from scipy.special import ndtri
 from beepwise.records import UNKNOWN, Estimate
 from beepwise.results.parts import Answers, GroupScores
 from beepwise.results.summary import Evaluation, StudySummary
-from beepwise.validation.intervals import CROSS_VALIDATED
+from beepwise.validation.intervals import CROSS_VALIDATED, standard_error
 
 NEAR_CHANCE = 0.1
 WRONGLY_NAMED = 0.05
@@ -77,7 +77,7 @@ def _is_behind(site: GroupScores, others: list[GroupScores], inflation: float) -
     sizes = np.array([row.cases * row.controls / (row.cases + row.controls) for row in others])
     weights = np.append(sizes / sizes.sum(), -1)
     estimates = [row.main for row in (*others, site)]
-    errors = np.array([each.high - each.low for each in estimates]) / (2 * ndtri(0.975) * np.sqrt(inflation))
+    errors = np.array([standard_error(each) for each in estimates]) / np.sqrt(inflation)
     gap = weights @ [each.value for each in estimates]
     return bool(gap > ndtri(1 - WRONGLY_NAMED / len(estimates)) * np.linalg.norm(weights * errors))
 

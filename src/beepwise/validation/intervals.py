@@ -118,3 +118,9 @@ def wilson(value: float, count: float, quantile: float = 1.96) -> Estimate:
     centre = (value + weight / 2) / (1 + weight)
     margin = (max(value * (1 - value), 0) * weight + weight**2 / 4) ** 0.5 / (1 + weight)
     return Estimate(value, min(max(centre - margin, 0.0), value), max(min(centre + margin, 1.0), value))
+
+
+def standard_error(share: Estimate, quantile: float = 1.96) -> float:
+    """The one behind a `wilson` interval, which is narrower than so many standard errors."""
+    at_value, at_low, at_high = (np.sqrt(each * (1 - each)) for each in (share.value, share.low, share.high))
+    return float(at_value * (share.high - share.low) / (quantile * (at_low + at_high)))
