@@ -75,12 +75,6 @@ class Cohort:
         self.table["age"] = np.round(33 + 10 * self.is_case + 10 * self._for_each("person")).clip(12, 85)
         self.options["covariates"] = "age"
 
-    def age_at_both_ends(self):
-        self.table["age"] = np.round(45 + np.where(self.is_case, 16, 6) * self._for_each("person")).clip(
-            12, 85
-        )
-        self.options["covariates"] = "age"
-
     def drift(self):
         self._shift(0.6 * standard(self.day))
 

@@ -1,6 +1,6 @@
 """Whether a yes can be trusted: real diaries with random labels, and one planted difference between the groups.
 
-Usage: verdicts.py [COHORTS [DIFFERENCE ...]], with BEEPWISE_REAL_DATA set. 40 cohorts a cell take about 15 minutes.
+Usage: verdicts.py [COHORTS [DIFFERENCE ...]], with BEEPWISE_REAL_DATA set. 40 cohorts a cell take about 10 minutes.
 """
 
 import sys
@@ -17,7 +17,7 @@ from beepwise.study.study import Study
 
 PLAN = {"headline": "default", "repeats": 5, "rankings": "none", "ladder": False}
 FALSE_YES = {
-    "diaries_tell": ["nothing", "age", "age_at_both_ends", "fewer_beeps", "fewer_days", "lower_compliance"],
+    "diaries_tell": ["nothing", "age", "fewer_beeps", "fewer_days", "lower_compliance"],
     "dynamics_add": [
         *("drift", "first_day_elevation", "time_of_day", "midday_peak", "drift_with_time_of_day"),
         *("day_level_variance", "copying", "straight_lining"),

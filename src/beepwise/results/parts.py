@@ -92,7 +92,7 @@ class ShuffleTest(Scored):
     difference: Estimate
 
 
-Step = Literal["covariates", "levels", "spread", "dynamics"]
+Step = Literal["covariates", "levels", "spread", "dynamics", "diaries"]
 
 
 class LadderStep(Record):

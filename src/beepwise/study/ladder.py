@@ -36,9 +36,8 @@ def climb(validator: CrossValidator, headline: MetricAccumulator) -> Ladder:
         return Ladder()
     aspects = sorted({feature.aspect for feature in declare(diary.items)}, key=ASPECTS.index)
     *lower, top = aspects
-    if plan.chooses or not plan.ladder:
-        lower, top = [], ASPECTS[-1] if plan.chooses else top
-    rungs = {aspect: replace(pipeline, aspects=up_to(aspect)) for aspect in lower}
+    is_whole = plan.ladder and not plan.chooses
+    rungs = {aspect: replace(pipeline, aspects=up_to(aspect)) for aspect in lower if is_whole}
     alone = replace(pipeline, aspects=tuple(aspects))
     # A curved or a straight effect of age must never be credited to the diaries, so both get their chance.
     of_covariates = [
@@ -51,9 +50,13 @@ def climb(validator: CrossValidator, headline: MetricAccumulator) -> Ladder:
         "Climbing the ladder", rounds, [*rungs.values(), *([alone, *of_covariates] if has_covariates else [])]
     )
     steps = {aspect: found[rung] for aspect, rung in rungs.items()} | {top: headline}
-    if not has_covariates:
-        return ladder_of(steps)
-    return ladder_of({"covariate": best([found[each] for each in of_covariates]), **steps}, found[alone])
+    if has_covariates:
+        steps = {"covariate": best([found[each] for each in of_covariates]), **steps}
+    ladder = ladder_of(steps, found.get(alone) if has_covariates else None)
+    if ladder.steps and not is_whole:
+        # Its gain is that of the steps that were skipped too.
+        ladder.steps[-1] = ladder.steps[-1].changed(step="diaries")
+    return ladder
 
 
 def up_to(aspect: Aspect) -> tuple[Aspect, ...]:
