@@ -2,12 +2,15 @@
 
 import numpy as np
 import pytest
+from cohorts import results
 from honesty import CHEAP, named_sites, sites_diary
 
 import beepwise as bw
 from beepwise.outcomes.two_groups.outcome import TwoGroups
+from beepwise.plans.file import load_plan
 from beepwise.results.answers import sites_at_chance
-from beepwise.results.summary import ValidationSummary
+from beepwise.results.summary import StudySummary, ValidationSummary
+from beepwise.study.study import Study
 from beepwise.study.subgroups import group_scores
 from beepwise.validation.intervals import Sample
 from beepwise.validation.predictions import Predictions
@@ -37,3 +40,12 @@ def test_among_many_like_sites_the_unluckiest_is_rarely_named():
         rows = [group_scores(outcome, predictions, site == each, by="site") for each in range(8)]
         named.append(bool(sites_at_chance(ValidationSummary.model_construct(subgroups=rows))))
     assert np.mean(named) <= 0.08
+
+
+def test_left_out_sites_weigh_as_their_pairs():
+    table, _ = sites_diary(1, 150, 3, 1.0, first_is_noise=True)
+    diary = bw.read(table, site="site", days="all")
+    plan = load_plan(CHEAP | {"pipelines": [], "repeats": 1}, rankings="none")
+    sites = StudySummary.model_validate(results(Study(diary, plan.for_diary(diary)))[1]).sites
+    aucs, pairs = zip(*((row.main.value, row.cases * row.controls) for row in sites.by_site), strict=True)
+    assert sites.left_out[plan.headline].main.value == pytest.approx(np.average(aucs, weights=pairs))
