@@ -94,7 +94,7 @@ def show(name, splits):
         row(*cells)
 
 
-def main(folder, count=10):
+def main(folder, count=5):
     names = ["Cohort", "Allowed", "Shorter", "Answers kept", "Own loss", "Stated loss", "Held-out loss"]
     row(*names, "In the interval", "With both errors")
     row(*["---"] * (len(names) + 2))

@@ -104,7 +104,7 @@ def _cost(summary: ShorteningSummary, best: Recommendation) -> tuple[str, str]:
         f"{interval(loss, signed=True)}. The recommended diary's own {label} of {own.main.value:.2f} and loss of "
         f"{own.estimates['loss'].value:+z.3f} are optimistic, since it was picked for them."
     )
-    return ("Yes" if loss.high <= allowed else "It seems to, but a larger loss is possible"), evidence
+    return ("Yes" if loss.high <= allowed else "Too few to tell: it passed, but may lose more"), evidence
 
 
 def _verdict_without(summary: ShorteningSummary, change: Estimate) -> str:
@@ -141,4 +141,7 @@ def _cautions(summary: ShorteningSummary) -> Iterator[str]:
             f"{picks[-1].answers:,} answers."
         )
     if best.is_shorter:
-        yield "People may answer a shorter diary differently. Test it in a new sample before relying on it."
+        yield (
+            "A loss that passed its test leans low, and people may answer a shorter diary differently. "
+            "Test it in a new sample before relying on it."
+        )
