@@ -148,9 +148,9 @@ if __name__ == "__main__":
         show(
             {
                 f"{n}, {name}, {repeats} repeats": cell(
-                    alone | {"repeats": repeats}, n, EFFECTS[name], cohorts=100, measure=one_cutoff
+                    alone | {"repeats": repeats}, n, EFFECTS[name], cohorts=60, measure=one_cutoff
                 )
-                for n, name, repeats in product([60, 150, 472], EFFECTS, [1, 5, 20])
+                for n, name, repeats in product([60, 472], ["none", "strong"], [1, 5])
             }
         )
     if "choice" in parts:
