@@ -12,6 +12,7 @@ from beepwise.diary.common_protocol import on_common_protocol
 from beepwise.diary.shuffles import shuffled_within_days
 from beepwise.plans.file import load_plan
 from beepwise.reporting.report import summary_text
+from beepwise.results.answers import answers_of
 from beepwise.results.summary import StudySummary
 from beepwise.study.study import Study
 
@@ -74,6 +75,13 @@ def test_carryover_is_dynamics_and_the_ladder_says_so(shape):
     assert summary["ladder"][-1]["value"] == summary["headline"]["auc"]
 
 
+def test_two_beeps_a_day_never_show_dynamics():
+    summary = summary_of(cohort(SLOW["drift"], days=20, beeps=2), {"dynamics": True, "ladder": False})
+    summary["dynamics"] |= {"difference": 0.02, "difference_low": 0.01, "difference_high": 0.03}
+    answers = answers_of(StudySummary(**summary))
+    assert answers.order_matters and not answers.dynamics_add
+
+
 def test_copied_answers_are_no_dynamics_and_are_named():
     table = cohort()
     copied = (
@@ -113,6 +121,16 @@ def test_the_diaries_get_no_credit_for_age(effect):
     assert summary["headline"]["auc_low"] > 0.5 and not summary["answers"]["diaries_tell"]
     assert [step["step"] for step in summary["ladder"]] == ["covariates", "levels", "spread", "dynamics"]
     assert "Do the diaries add to age? Not shown" in first_screen(summary)
+
+
+def test_a_nested_choice_gets_no_credit_for_a_curved_effect_of_age():
+    table, draws = cohort(days=2), np.random.default_rng(0).normal(size=100)
+    own = draws[table["person"]]
+    age = 50 + np.where(table["status"] == "patient", 20 * np.sign(own), 0) + 4 * own
+    plan = {"headline": "baseline-mean-sd", "pipelines": ["default"], "nested_choice": True, "repeats": 1}
+    summary = summary_of(table.assign(age=age.round()), plan | {"outer_folds": 3}, covariates="age")
+    assert summary["headline"]["auc_low"] > 0.5 and not summary["answers"]["diaries_tell"]
+    assert [step["step"] for step in summary["ladder"]] == ["covariates", "diaries"]
 
 
 def test_what_the_diaries_add_to_age_is_found_and_paired():
@@ -156,6 +174,25 @@ def test_a_different_protocol_is_no_finding(how, part):
     assert set(summary["common_protocol"]) == {part, "kept"}
     assert summary["audit"]["answered_beeps"] == len(table)
     assert "They were therefore compared" in first_screen(summary)
+
+
+@pytest.mark.parametrize("skipped", [0.7, 1])
+def test_an_item_that_one_group_was_asked_less_is_no_finding(skipped):
+    table = cohort(beeps=4)
+    is_gap = (table["status"] == "patient") & (np.random.default_rng(0).random(len(table)) < skipped)
+    table = table.assign(a=table["a"].mask(is_gap), b=table["b"].mask(is_gap))
+    assert summary_of(table, {"ladder": False, "common_protocol": False})["answers"]["diaries_tell"]
+    summary = summary_of(table, {"ladder": False})
+    assert not summary["answers"]["diaries_tell"]
+    assert summary["common_protocol"] == {"items": ["a", "b"], "kept": 1}
+    assert 'no more answers to "a"' in first_screen(summary)
+
+
+@pytest.mark.parametrize(("beeps", "words"), [(1, "shuffled within weeks"), (2, "With two beeps a day")])
+def test_the_second_shuffle_is_described_on_the_common_schedule(beeps, words):
+    table = cohort(people=40, days=14, beeps=4)
+    table = table[(table["status"] == "control") | (table["beep"] <= beeps)]
+    assert words in first_screen(summary_of(table, {"dynamics": True, "ladder": False}))
 
 
 def test_sites_with_their_own_protocol_and_mix_are_put_on_a_common_one():

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.stats import kruskal
 
-from beepwise.arrays import Bools, Ints
+from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.diary import Diary
 from beepwise.records import Record
 
@@ -28,6 +28,8 @@ class CommonProtocol(Record):
     days: int | None = None
     answers: dict[str, float] | None = None
     """Each group's mean number, before the others' diaries were thinned to match the lowest."""
+    items: list[str] | None = None
+    """Those that one group answered at far fewer of its beeps, and that were thinned likewise."""
     kept: float
     """The share of the answered beeps that are analysed."""
 
@@ -52,16 +54,38 @@ def on_common_protocol(diary: Diary) -> tuple[Diary, CommonProtocol | None]:
         diary = keeping(diary, diary.day <= days)
 
     counts = np.diff(diary.starts)
-    means = {name: float(counts[among].mean()) for name, among in groups.items()}
-    if min(means.values()) <= LARGE_GAP * max(means.values()) and _differ(counts, groups):
-        answers, sparsest = means, groups[min(means, key=means.__getitem__)]
-        diary = keeping(diary, _like_the_sparsest(diary, sparsest, groups))
+    if (sparsest := _far_below(counts, groups)) is not None:
+        answers = {name: float(counts[among].mean()) for name, among in groups.items()}
+        diary = keeping(diary, _like_the_sparsest(diary, np.ones(len(diary.day), bool), sparsest, groups))
 
-    if not (beeps or days or answers):
+    diary, items = _with_items_alike(diary, groups)
+    if not (beeps or days or answers or items):
         return diary, None
     return diary, CommonProtocol.of(
-        beeps_per_day=beeps, days=days, answers=answers, kept=len(diary.day) / answered
+        beeps_per_day=beeps, days=days, answers=answers, items=items or None, kept=len(diary.day) / answered
     )
+
+
+def _with_items_alike(diary: Diary, groups: dict[str, Bools]) -> tuple[Diary, list[str]]:
+    """An item that one group was never asked would give the group away by its gaps alone."""
+    thinned = {}
+    for index, is_given in enumerate(~np.isnan(diary.ratings.T)):
+        if (sparsest := _far_below(diary.person_means(is_given.astype(float)), groups)) is not None:
+            thinned[index] = _like_the_sparsest(diary, is_given, sparsest, groups)
+    if not thinned:
+        return diary, []
+    ratings = diary.ratings.copy()
+    for index, kept in thinned.items():
+        ratings[~kept, index] = np.nan
+    return replace(diary, ratings=ratings), [diary.items[index] for index in thinned]
+
+
+def _far_below(values: Ints | Floats, groups: dict[str, Bools]) -> Bools | None:
+    """The group with the lowest mean, if the gap is large and no chance."""
+    means = {name: values[among].mean() for name, among in groups.items()}
+    if min(means.values()) <= LARGE_GAP * max(means.values()) and _differ(values, groups):
+        return groups[min(means, key=means.__getitem__)]
+    return None
 
 
 def _beeps_a_day(diary: Diary) -> Ints:
@@ -79,7 +103,7 @@ def _count_every_beep(diary: Diary, among: Bools) -> bool:
     return bool(answers[:-1].all())
 
 
-def _differ(values: Ints, groups: dict[str, Bools]) -> bool:
+def _differ(values: Ints | Floats, groups: dict[str, Bools]) -> bool:
     return bool(np.ptp(values) and kruskal(*(values[among] for among in groups.values())).pvalue < CHANCE)
 
 
@@ -90,12 +114,12 @@ def _lopsided_sites(diary: Diary, groups: dict[str, Bools]) -> list[Bools]:
     return sites if sites and np.ptp(mixes, axis=1).max() >= UNEVEN_MIX else []
 
 
-def _like_the_sparsest(diary: Diary, sparsest: Bools, groups: dict[str, Bools]) -> Bools:
-    """Which rows to keep, so that everyone has as many answers as their like in the sparsest group, at like times."""
+def _like_the_sparsest(diary: Diary, is_given: Bools, sparsest: Bools, groups: dict[str, Bools]) -> Bools:
+    """Which given answers to keep, so that everyone has as many as their like in the sparsest group, at like times."""
     rng = np.random.default_rng(0)
     slot = np.unique(diary.day * (diary.beep.max() + 1) + diary.beep, return_inverse=True)[1]
-    popularity = np.bincount(slot, sparsest[diary.person])[slot]
-    usable = np.bincount(diary.person, popularity > 0)
+    popularity = np.bincount(slot, sparsest[diary.person] & is_given)[slot]
+    usable = np.bincount(diary.person, (popularity > 0) & is_given)
     partners = np.flatnonzero(sparsest)[np.argsort(usable[sparsest], kind="stable")]
     partner = np.arange(len(diary))
     for among in groups.values():
@@ -105,9 +129,9 @@ def _like_the_sparsest(diary: Diary, sparsest: Bools, groups: dict[str, Bools]) 
                 ((np.arange(len(ranked)) + 0.5) * len(partners) / len(ranked)).astype(int)
             ]
     # First come the beeps that the partner answered too, then others, as often as the sparsest group answered them.
-    is_shared = np.isin(partner[diary.person] * len(slot) + slot, diary.person * len(slot) + slot)
+    is_shared = np.isin(partner[diary.person] * len(slot) + slot, (diary.person * len(slot) + slot)[is_given])
     lots = rng.exponential(size=len(slot)) / np.maximum(popularity, 1e-9)
-    order = np.lexsort((lots, ~is_shared, diary.person))
+    order = np.lexsort((lots, ~is_shared, ~is_given, diary.person))
     place = np.empty(len(slot), dtype=int)
     place[order] = np.arange(len(slot)) - diary.starts[diary.person]
     return np.asarray(place < np.minimum(usable, usable[partner])[diary.person])

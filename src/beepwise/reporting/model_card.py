@@ -77,6 +77,9 @@ def _common_protocol(about: Description) -> list[str]:
     if protocol.answers:
         fewest = min(protocol.answers.values())
         text += f" Training diaries were thinned to about {fewest:.0f} answered beeps; new ones are not."
+    if protocol.items:
+        items = listed([_literal(item) for item in protocol.items])
+        text += f" In training, answers to {items} were thinned to those of the group with the fewest."
     return [text]
 
 

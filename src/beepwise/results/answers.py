@@ -27,11 +27,17 @@ def answers_of(summary: Evaluation) -> Answers:
         summary.sites,
     )
     order_matters = order and separates and order.difference.low > 0
+    # Swapping a day's only two beeps keeps their likeness, so what that costs is no sign of carryover.
+    can_show_dynamics = summary.compared_beeps_per_day != 2
     return Answers.of(
         diaries_tell=tells,
         beats_baselines=tells and all(lead.low > 0 for lead in leads.values()) if leads else None,
         order_matters=order_matters,
-        dynamics_add=dynamics and tells and order_matters and dynamics.difference.low > 0,
+        dynamics_add=dynamics
+        and tells
+        and order_matters
+        and can_show_dynamics
+        and dynamics.difference.low > 0,
         holds_within_sites=sites and tells and _holds(summary, sites.main),
     )
 

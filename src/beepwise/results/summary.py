@@ -42,6 +42,10 @@ class Summary(Record):
     """Set by the disclosure rule, and None in a folder that is older than that rule."""
 
     @property
+    def compared_beeps_per_day(self) -> int:
+        return (self.common_protocol and self.common_protocol.beeps_per_day) or self.audit.beeps_per_day
+
+    @property
     def outcome_kind(self) -> str:
         return "two-groups"
 

@@ -40,9 +40,8 @@ def climb(validator: CrossValidator, headline: MetricAccumulator) -> Ladder:
     rungs = {aspect: replace(pipeline, aspects=up_to(aspect)) for aspect in lower if is_whole}
     alone = replace(pipeline, aspects=tuple(aspects))
     # A curved or a straight effect of age must never be credited to the diaries, so both get their chance.
-    of_covariates = [
-        Pipeline("covariates", None, None, model) for model in dict.fromkeys(["ridge", pipeline.model])
-    ]
+    models = ["ridge", *(each.model for each in (plan.candidates if plan.chooses else [pipeline]))]
+    of_covariates = [Pipeline("covariates", None, None, model) for model in dict.fromkeys(models)]
     has_covariates = bool(diary.covariates.shape[1])
 
     rounds = [Round(repeat, ranks_only=True) for repeat in headline.repeats]

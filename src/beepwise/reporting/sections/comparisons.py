@@ -42,7 +42,7 @@ def baselines_and_dynamics(summary: StudySummary) -> Section:
     )
     tests = {
         "in time": summary.order_test,
-        "within weeks" if summary.audit.beeps_per_day == 1 else "within days": summary.dynamics_test,
+        "within weeks" if summary.compared_beeps_per_day == 1 else "within days": summary.dynamics_test,
     }
     dynamics = Table(
         "dynamics",
@@ -57,7 +57,7 @@ def baselines_and_dynamics(summary: StudySummary) -> Section:
 
 
 def _within(summary: StudySummary) -> str:
-    if summary.audit.beeps_per_day == 1:
+    if summary.compared_beeps_per_day == 1:
         return "within weeks, keeping each week's mean and each person's weekly pattern"
     return "within days, keeping each day's mean and each person's pattern over the day"
 
@@ -88,15 +88,25 @@ def _on_order(summary: StudySummary) -> Iterator[Finding]:
     if not dynamics:
         return
     evidence = _against_shuffle(summary, dynamics, _within(summary))
-    if answers.order_matters and not answers.dynamics_add:
-        evidence += " So slow changes, the time of day or careless answers can explain why order matters."
-    elif not answers.dynamics_add and dynamics.difference.high > 0:
-        evidence += " That is no proof that dynamics play no part."
+    if not answers.dynamics_add:
+        evidence += _why_not_shown(summary, dynamics)
     yield Finding(
         "Do beep-to-beep dynamics add anything?",
         "Yes, dynamics add" if answers.dynamics_add else "Not shown",
         evidence,
     )
+
+
+def _why_not_shown(summary: StudySummary, dynamics: ShuffleTest) -> str:
+    answers = answers_of(summary)
+    if summary.compared_beeps_per_day == 2:
+        return " With two beeps a day, carryover cannot be told from good and bad days."
+    if dynamics.difference.low > 0:
+        lacking = "order matters" if answers.diaries_tell else "the diaries themselves tell the groups apart"
+        return f" A yes also needs it to be shown that {lacking}."
+    if answers.order_matters:
+        return " So slow changes, the time of day or careless answers can explain why order matters."
+    return " That is no proof that dynamics play no part." if dynamics.difference.high > 0 else ""
 
 
 def _against_shuffle(summary: StudySummary, test: ShuffleTest, how: str) -> str:

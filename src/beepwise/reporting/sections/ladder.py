@@ -32,9 +32,10 @@ def _scale(summary: Evaluation) -> str:
 def ladder(summary: Evaluation) -> Section:
     label = summary.metrics[0].label
     caption = (
-        f"The {label} at each step, and its gain over the step before (or over chance), paired by person. Here "
-        "dynamics are all that depends on the order of the answers, slow trends included."
+        f"The {label} at each step, and its gain over the step before (or over chance), paired by person."
     )
+    if any(row.step == "dynamics" for row in summary.ladder or []):
+        caption += " Here dynamics are all that depends on the order of the answers, slow trends included."
     name = summary.metrics[0].name
     rows = [
         {"step": row.step, **row.estimate.named(name), **row.gain.named("gain")}
@@ -55,6 +56,13 @@ def ladder(summary: Evaluation) -> Section:
     if summary.beyond_covariates:
         methods.append(
             f"The diaries were credited with the paired gain in {label} over the covariates alone, for which we "
-            "took the better of a ridge logistic regression and the pipeline's own model."
+            f"took the best of {_rivals(summary)}."
         )
     return Section(PERFORMANCE, [Pair(_pipelines(summary), table)], methods=methods)
+
+
+def _rivals(summary: Evaluation) -> str:
+    if not isinstance(summary, StudySummary):
+        return "the model itself and a linear score that was fitted on its training people"
+    own = "every candidate's model" if summary.plan.chooses else "the pipeline's own model"
+    return f"a ridge logistic regression and {own}"

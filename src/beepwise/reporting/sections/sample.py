@@ -9,7 +9,7 @@ from beepwise.reporting.figures import diagrams, groups
 from beepwise.reporting.section import SAMPLE, Bullets, Figure, Pair, Row, Section, Stack, Table
 from beepwise.reporting.words import tally
 from beepwise.results.summary import Evaluation, Summary
-from beepwise.words import counted, listed
+from beepwise.words import counted, listed, quoted
 
 HARMLESS = "id order"
 """The order of the ids reaches no model, so it is a remark on the data and no caution about the result."""
@@ -48,6 +48,8 @@ def common_protocol(summary: Summary) -> Section:
         cuts.append(
             f"after thinning the fuller diaries at random to match the others (mean answered beeps: {answered})"
         )
+    if protocol.items:
+        cuts.append(f"with no more answers to {quoted(protocol.items)} than the group with the fewest gave")
     sentence = (
         "The groups, or their sites, differed in how much they were asked or answered, which alone can tell people "
         f"apart. They were therefore compared {listed(cuts)}. That used {protocol.kept:.0%} of the answered beeps; "
