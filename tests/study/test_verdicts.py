@@ -147,6 +147,24 @@ def test_what_the_diaries_add_to_age_is_found_and_paired():
     assert "item means and SDs plus covariates" in first_screen(summary)
 
 
+@pytest.mark.parametrize("signal", [0, 1])
+def test_with_covariates_only_the_diaries_own_gain_holds_within_sites(signal, tmp_path):
+    def study(seed):
+        table = cohort(people=500, days=2, beeps=4, seed=seed)
+        is_case, own = table["status"] == "patient", np.random.default_rng(seed + 9).normal(size=500)
+        site = table["person"] % 10 < np.where(is_case, 8, 2)
+        table[ITEMS] = table[ITEMS].add(2 * site + signal * is_case, axis=0)
+        age = np.round(40 + 8 * is_case + 8 * own[table["person"]])
+        return table.assign(site=site, age=age, person=f"{seed}-" + table["person"].astype(str))
+
+    quiet, columns = {"jobs": 1, "quiet": True}, {"items": ITEMS, "site": "site", "covariates": "age"}
+    found = bw.run(study(0), plan=PLAN | {"ladder": False}, out=tmp_path / "run", **columns, **quiet)
+    model = bw.export(found, out=tmp_path / "model.zip", **quiet)
+    for summary in (found.summary, bw.validate(model, study(1), site="site", out=tmp_path / "new").summary):
+        assert summary["headline"]["within_site_auc_low"] > 0.5
+        assert summary["answers"] == {"diaries_tell": True, "holds_within_sites": bool(signal)}
+
+
 def sparser(table, how, among):
     if how == "beeps":
         return table.assign(beep=table["beep"].mask(among, table["beep"] // 2))[

@@ -60,7 +60,9 @@ def validate_model(model: Model, diary: Diary, prevalence: float | None, *, ids_
     )
     metrics = outcome.accumulator()
     metrics.add(predictions)
-    ladder = frozen_ladder(model, scores.features[is_scored], scores.covariates[is_scored], metrics)
+    ladder = frozen_ladder(
+        model, scores.features[is_scored], scores.covariates[is_scored], metrics, diary.group_numbers("site")
+    )
     summary = ValidationSummary.of(
         **_findings(model, diary, metrics, predictions, prevalence),
         common_protocol=protocol,

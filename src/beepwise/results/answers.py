@@ -50,6 +50,11 @@ def gain_over_covariates(summary: Evaluation) -> Estimate:
     return leads.get("baseline-covariates", UNKNOWN)
 
 
+def gain_at_same_site(summary: Evaluation) -> Estimate:
+    """Over the covariates alone."""
+    return (summary.beyond_covariates and summary.beyond_covariates.within_sites) or UNKNOWN
+
+
 def leads_over_baselines(summary: StudySummary) -> dict[str, Estimate]:
     return {
         row.against: row.difference
@@ -89,4 +94,5 @@ def _is_behind(site: GroupScores, others: list[GroupScores], inflation: float) -
 
 
 def _holds(summary: Evaluation, within: Estimate) -> bool:
-    return summary.metrics[0].beats_chance(within) and not sites_at_chance(summary)
+    adds = not summary.covariates or gain_at_same_site(summary).low > 0
+    return summary.metrics[0].beats_chance(within) and adds and not sites_at_chance(summary)

@@ -113,6 +113,8 @@ class BeyondCovariates(Record):
     gain: Estimate
     """Of the headline over the covariates alone."""
     diaries_alone: Estimate
+    within_sites: Estimate | None = None
+    """The gain if only people of the same site are compared."""
 
 
 class Answers(Record):

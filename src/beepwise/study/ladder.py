@@ -5,14 +5,17 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
+from beepwise.arrays import Ints
 from beepwise.measures.feature import Aspect
 from beepwise.measures.feature_sets import table_named
-from beepwise.outcomes.outcome import MetricAccumulator
+from beepwise.outcomes.outcome import MetricAccumulator, Outcome
 from beepwise.plans.pipeline import Pipeline
+from beepwise.plans.plan import Plan
 from beepwise.records import UNKNOWN, Estimate
 from beepwise.results.parts import BeyondCovariates, LadderStep, Step
 from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.study import Round
+from beepwise.validation.predictions import Predictions
 
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 STEP_OF: dict[Aspect, Step] = {
@@ -39,9 +42,7 @@ def climb(validator: CrossValidator, headline: MetricAccumulator) -> Ladder:
     is_whole = plan.ladder and not plan.chooses
     rungs = {aspect: replace(pipeline, aspects=up_to(aspect)) for aspect in lower if is_whole}
     alone = replace(pipeline, aspects=tuple(aspects))
-    # A curved or a straight effect of age must never be credited to the diaries, so both get their chance.
-    models = ["ridge", *(each.model for each in (plan.candidates if plan.chooses else [pipeline]))]
-    of_covariates = [Pipeline("covariates", None, None, model) for model in dict.fromkeys(models)]
+    of_covariates = _of_covariates(plan)
     has_covariates = bool(diary.covariates.shape[1])
 
     rounds = [Round(repeat, ranks_only=True) for repeat in headline.repeats]
@@ -56,6 +57,37 @@ def climb(validator: CrossValidator, headline: MetricAccumulator) -> Ladder:
         # Its gain is that of the steps that were skipped too.
         ladder.steps[-1] = ladder.steps[-1].changed(step="diaries")
     return ladder
+
+
+def _of_covariates(plan: Plan) -> list[Pipeline]:
+    """A curved or a straight effect of age must never be credited to the diaries, so both get their chance."""
+    models = [
+        "ridge",
+        *(each.model for each in (plan.candidates if plan.chooses else plan.all_pipelines[:1])),
+    ]
+    return [Pipeline("covariates", None, None, model) for model in dict.fromkeys(models)]
+
+
+def predictions_of_covariates(validator: CrossValidator, repeats: list[int]) -> list[Predictions]:
+    """From the fits of a ladder that was climbed: of each model that failed in none of these repeats."""
+    pipelines = _of_covariates(validator.study.plan)
+    by_repeat = [validator.trials(Round(repeat, ranks_only=True), pipelines) for repeat in repeats]
+    return [
+        Predictions.stacked([trial.predictions for trial in trials])
+        for trials in zip(*by_repeat, strict=True)
+        if all(trial.is_whole for trial in trials)
+    ]
+
+
+def gain_within_sites(
+    outcome: Outcome, site: Ints, headline: Predictions, of_covariates: list[Predictions]
+) -> Estimate | None:
+    """Diaries that only give the site away add to age when all are pooled, and age alone holds within sites."""
+    own = outcome.within(headline, site)
+    rivals = [found for each in of_covariates if (found := outcome.within(each, site))]
+    if not (own and rivals):
+        return None
+    return outcome.sample.symmetric_interval(own - max(rivals, key=lambda each: each.value), limit=1)
 
 
 def up_to(aspect: Aspect) -> tuple[Aspect, ...]:

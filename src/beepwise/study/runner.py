@@ -22,7 +22,7 @@ from beepwise.study.cross_validation import CrossValidator, Trial
 from beepwise.study.design_choices import by_design_choice
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.history import PipelineHistory
-from beepwise.study.ladder import climb
+from beepwise.study.ladder import climb, gain_within_sites, predictions_of_covariates
 from beepwise.study.leaderboard import leaderboard
 from beepwise.study.rankings import ranking_tasks, side_by_side
 from beepwise.study.runtime import announce_runtime
@@ -66,7 +66,7 @@ def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[S
     ladder = climb(validator, histories[headline].metrics)
     order = shuffle_test(validator, histories, "in time") if plan.dynamics else None
     dynamics = shuffle_test(validator, histories, "within days") if plan.dynamics else None
-    assessment, subgroups, sites = {}, None, None
+    assessment, subgroups, sites, beyond = {}, None, None, ladder.beyond_covariates
     if repeats:
         predictions = Predictions.stacked([trial.predictions for trial in repeats])
         assessment = dict(outcome.assess(predictions, plan.prevalence))
@@ -74,6 +74,11 @@ def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[S
         if study.site is not None:
             sites, at_sites = site_checks(validator, predictions, histories[headline].metrics.statistic())
             failures += at_sites
+            if beyond:
+                rivals = predictions_of_covariates(validator, histories[headline].metrics.repeats)
+                beyond = beyond.changed(
+                    within_sites=gain_within_sites(outcome, study.site, predictions, rivals)
+                )
 
     board = leaderboard(study, histories, sites)
     compared = list(dict.fromkeys([headline, *(each.name for each in plan.named[:MOST_COMPARED])]))
@@ -107,7 +112,7 @@ def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[S
         rankings=side_by_side(study, validator.scheduler.store),
         common_protocol=study.common_protocol,
         ladder=ladder.steps,
-        beyond_covariates=ladder.beyond_covariates,
+        beyond_covariates=beyond,
         order=order,
         dynamics=dynamics,
         **assessment,

@@ -7,7 +7,7 @@ from beepwise.records import UNKNOWN, Estimate
 from beepwise.reporting.figures import forests
 from beepwise.reporting.section import Chapter, Figure, Finding, Pair, Section, Table
 from beepwise.reporting.words import interval
-from beepwise.results.answers import answers_of, sites_at_chance
+from beepwise.results.answers import answers_of, gain_at_same_site, sites_at_chance
 from beepwise.results.parts import SiteChecks
 from beepwise.results.summary import Evaluation, StudySummary, ValidationSummary
 from beepwise.words import listed
@@ -109,9 +109,13 @@ def _within_sites(
     evidence = f"Comparing only people of the same site, the {metric.label} is {interval(within)}."
     if left_out.is_known:
         evidence += f" At sites left out of training it is {interval(left_out)}."
+    if (gain := gain_at_same_site(summary)).is_known:
+        evidence += (
+            f" Within sites, it differs from that of the covariates alone by {interval(gain, signed=True)}."
+        )
     if metric.beats_chance(within) and (failing := sites_at_chance(summary)):
         answer = f"Not at {listed([f'site {row.site or row.group}' for row in failing])}"
         evidence += f" There it is about chance: {listed([interval(row.main) for row in failing])}."
-    elif metric.beats_chance(within) and not answers.diaries_tell and summary.covariates:
+    elif metric.beats_chance(within) and not answers.holds_within_sites and summary.covariates:
         answer = "Not shown for the diaries: the covariates can explain it"
     return Finding(question, answer, evidence)
