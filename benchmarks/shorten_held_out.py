@@ -100,7 +100,9 @@ def main(folder, count=5):
     row(*["---"] * (len(names) + 2))
     cohorts = []
     for name, diary in real_cohorts(Path(folder)):
-        cohorts.append(pd.DataFrame(found for seed in range(int(count)) for found in one_split(diary, seed)))
+        cohorts.append(
+            pd.DataFrame(found for seed in range(10, 10 + int(count)) for found in one_split(diary, seed))
+        )
         show(name, cohorts[-1])
     show("All", pd.concat(cohorts, ignore_index=True))
 

@@ -12,6 +12,7 @@ from beepwise.diary.common_protocol import keeping, with_fewer_beeps
 from beepwise.diary.diary import Diary
 from beepwise.outcomes.outcome import MetricAccumulator
 from beepwise.records import Estimate
+from beepwise.validation.intervals import Sample
 
 MARGINS = (3, 2, 1)
 """The standard errors that a protocol must have to spare, strictest first."""
@@ -70,18 +71,17 @@ def least_burdensome(
     def lost(protocol: DiaryProtocol) -> Estimate:
         return full.lead_over(metrics(protocol))
 
-    def is_safe(protocol: DiaryProtocol, margin: int) -> bool:
-        standard_error = (lost(protocol).high - lost(protocol).value) / full.outcome.sample.quantile
-        return is_within(lost(protocol).value + margin * standard_error, loss)
+    def first_safe(margin: int) -> DiaryProtocol:
+        safe = (each for each in protocols[:-1] if is_within(lost(each), loss, margin, full.outcome.sample))
+        return next(safe, protocols[-1])
 
-    return [
-        next((each for each in protocols[:-1] if is_safe(each, margin)), protocols[-1]) for margin in MARGINS
-    ]
+    return [first_safe(margin) for margin in MARGINS]
 
 
-def is_within(lost: float, allowed: float) -> bool:
-    """A rounding error decides nothing."""
-    return round(lost, 12) <= allowed
+def is_within(lost: Estimate, allowed: float, margin: int, sample: Sample) -> bool:
+    """With `margin` standard errors to spare. A rounding error decides nothing."""
+    standard_error = (lost.high - lost.value) / sample.quantile
+    return round(lost.value + margin * standard_error, 12) <= allowed
 
 
 def shortened(diary: Diary, schedule: Schedule, items: Collection[str]) -> Diary:

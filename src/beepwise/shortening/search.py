@@ -170,7 +170,8 @@ def _tested_choice(comparison: Comparison, loss: float) -> tuple[Choice, list[Ma
         return choice, tests
     for margin, candidate, places in zip(MARGINS, candidates, _picks_of_folds(comparison, loss), strict=True):
         estimates = comparison.with_loss(comparison.metrics_by_fold(places))
-        passed = is_within(estimates["loss"].value, loss)
+        # Without a standard error to spare, what passes is often what was lucky.
+        passed = is_within(estimates["loss"], loss, 1, comparison.study.outcome.sample)
         tests.append(MarginTest(**candidate.described(), estimates=estimates, margin=margin, passed=passed))
         if not passed:
             break

@@ -79,7 +79,7 @@ def _why_not_shorter(summary: ShorteningSummary) -> str:
     if failed := [test for test in summary.margin_tests or [] if not test.passed]:
         return (
             "Shorter ones did not pass: on people whom they had not seen, the training folds' own picks lost "
-            f"{interval(failed[0].estimates['loss'], signed=True)}, and {summary.allowed_loss:g} is allowed."
+            f"{interval(failed[0].estimates['loss'], signed=True)}, not safely within {summary.allowed_loss:g}."
         )
     return f"No shorter protocol that was tried stays safely within {summary.allowed_loss:g} of it."
 

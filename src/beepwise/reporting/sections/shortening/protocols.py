@@ -78,7 +78,7 @@ def combined_cuts(summary: ShorteningSummary) -> Section:
         ],
         "Does the way of choosing pass?",
         "The margin is in standard errors, and the answers are those of its pick on everyone. The loss is that of "
-        f"the training folds' own picks, and passes if it is at most {summary.allowed_loss:g}.",
+        f"the training folds' own picks, and passes if it is a standard error below {summary.allowed_loss:g}.",
         columns=("margin", "answers", "loss", "passed"),
         decimals=3,
     )
@@ -114,7 +114,7 @@ def _choosing(summary: ShorteningSummary) -> Iterator[str]:
         f"The rule picked the protocol with the fewest answers whose {label}, less a margin, was within {allowed:g} "
         "of the full diary's. To test a margin, that whole choice was repeated by cross-validation inside each "
         "outer training fold, and the folds' own picks were scored on the held-out people; it passed if they lost "
-        f"at most {allowed:g}."
+        f"at most {allowed:g}, with a standard error to spare."
     )
     outcomes = [f"{test.margin} ({'passed' if test.passed else 'failed'})" for test in tests]
     yield (
