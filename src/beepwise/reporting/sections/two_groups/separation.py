@@ -53,7 +53,7 @@ def _beyond_covariates(summary: Evaluation) -> Iterator[Finding]:
         yield Finding(
             question,
             "Not tested",
-            f"The covariates were not tried alone, so they may explain all of the {label}.",
+            f"Nothing shows a gain over the covariates, so they may explain all of the {label}.",
         )
         return
     evidence = f"Over the covariates alone, the {label} changes by {interval(gain, signed=True, first=True)}."
