@@ -18,4 +18,4 @@ if __name__ == "__main__":
         report = command("report", scratch / "standard").seconds
     row("what", "s", "beside", "s", "ratio", "target")
     row("`standard`", standard, "`paper-best`", paper_best, standard / paper_best, 2)
-    row("`report`", report, "`standard`", standard, report / standard, 0.2)
+    row("`report`", report, "`standard`", standard, report / standard, "none")

@@ -239,3 +239,14 @@ def test_planted_differences_in_real_diaries(real_data, difference):
     answers = [verdicts.summary_of(difference, seed, repeats=2, inner_folds=3)["answers"] for seed in (0, 2)]
     is_true = any(difference in names for names in verdicts.TRUE_YES.values())
     assert [each[verdicts.QUESTIONS[difference]] for each in answers] == [is_true] * 2
+
+
+def test_a_plan_without_a_ladder_still_tries_the_covariates_alone():
+    table = cohort(people=60, days=2)
+    table = table.assign(
+        age=40 + 15 * (table["status"] == "patient") + table["person"] % 19, site=table["person"] % 3
+    )
+    plan = {"headline": "baseline-mean-sd", "repeats": 12, "ladder": False}
+    summary = summary_of(table, plan, covariates="age", site="site")
+    assert [step["step"] for step in summary["ladder"]] == ["covariates", "diaries"]
+    assert summary["answers"] == {"diaries_tell": False, "holds_within_sites": False}

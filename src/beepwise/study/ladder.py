@@ -17,6 +17,7 @@ from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.study import Round
 from beepwise.validation.predictions import Predictions
 
+REPEATS_WITHOUT_LADDER = 10
 ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 STEP_OF: dict[Aspect, Step] = {
     "covariate": "covariates",
@@ -45,7 +46,7 @@ def climb(validator: CrossValidator, headline: MetricAccumulator) -> Ladder:
     of_covariates = _of_covariates(plan)
     has_covariates = bool(diary.covariates.shape[1])
 
-    rounds = [Round(repeat, ranks_only=True) for repeat in headline.repeats]
+    rounds = [Round(repeat, ranks_only=True) for repeat in compared_repeats(plan, headline)]
     found = validator.metrics(
         "Climbing the ladder", rounds, [*rungs.values(), *([alone, *of_covariates] if has_covariates else [])]
     )
@@ -57,6 +58,11 @@ def climb(validator: CrossValidator, headline: MetricAccumulator) -> Ladder:
         # Its gain is that of the steps that were skipped too.
         ladder.steps[-1] = ladder.steps[-1].changed(step="diaries")
     return ladder
+
+
+def compared_repeats(plan: Plan, headline: MetricAccumulator) -> list[int]:
+    """The paper's plans have a hundred repeats and no ladder. Covariates should not double their time."""
+    return headline.repeats if plan.ladder else headline.repeats[:REPEATS_WITHOUT_LADDER]
 
 
 def _of_covariates(plan: Plan) -> list[Pipeline]:

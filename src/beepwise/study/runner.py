@@ -22,7 +22,7 @@ from beepwise.study.cross_validation import CrossValidator, Trial
 from beepwise.study.design_choices import by_design_choice
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.history import PipelineHistory
-from beepwise.study.ladder import climb, gain_within_sites, predictions_of_covariates
+from beepwise.study.ladder import climb, compared_repeats, gain_within_sites, predictions_of_covariates
 from beepwise.study.leaderboard import leaderboard
 from beepwise.study.rankings import ranking_tasks, side_by_side
 from beepwise.study.runtime import announce_runtime
@@ -75,10 +75,10 @@ def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[S
             sites, at_sites = site_checks(validator, predictions, histories[headline].metrics.statistic())
             failures += at_sites
             if beyond:
-                rivals = predictions_of_covariates(validator, histories[headline].metrics.repeats)
-                beyond = beyond.changed(
-                    within_sites=gain_within_sites(outcome, study.site, predictions, rivals)
-                )
+                shared = compared_repeats(plan, histories[headline].metrics)
+                own = Predictions.stacked([trial.predictions for trial in repeats[: len(shared)]])
+                rivals = predictions_of_covariates(validator, shared)
+                beyond = beyond.changed(within_sites=gain_within_sites(outcome, study.site, own, rivals))
 
     board = leaderboard(study, histories, sites)
     compared = list(dict.fromkeys([headline, *(each.name for each in plan.named[:MOST_COMPARED])]))
