@@ -202,7 +202,7 @@ def test_a_fault_of_the_machine_stops_a_command_and_is_retried(name, fault, afre
     after, fits, model = contents(work), count(), FoldCache.model
 
     def fit_once(*arguments, **options):
-        if next(fits):
+        if next(fits) or name == "export":  # It finds its folds saved, and so has one fit only.
             raise fault
         return model(*arguments, **options)
 

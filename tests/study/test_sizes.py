@@ -55,7 +55,7 @@ def test_a_huge_grid_is_refused_before_it_is_listed():
     ],
 )
 def test_a_long_plan_on_few_people_is_announced(keys, message, diary):
-    study = Study(diary, load_plan({"headline": "base-v2/forest", "repeats": 1} | keys))
+    study = Study(diary, load_plan({"headline": "base-v2/forest", "repeats": 1, "ladder": False} | keys))
     assert forecast.is_long(study)
     assert message in forecast.announcement(study)
 
