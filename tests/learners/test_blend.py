@@ -7,8 +7,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import check_estimator
 
 from beepwise.learners.blend import Blend
+from beepwise.learners.forests.growing import Trees, forest_log_odds
 from beepwise.learners.linear import block_ridge as ridge
-from beepwise.learners.trees.growing import Trees, forest_log_odds
 from beepwise.learners.tuning.folds import stratified_folds
 from beepwise.learners.tuning.sigmoid import fit_sigmoid
 

@@ -6,9 +6,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import check_estimator
 
-from beepwise.learners.trees._growing import bootstrap
-from beepwise.learners.trees.forest import RandomForest
-from beepwise.learners.trees.growing import Growth, RankedColumns, forest_log_odds, grow
+from beepwise.learners.forests._growing import bootstrap
+from beepwise.learners.forests.forest import RandomForest
+from beepwise.learners.forests.growing import Growth, RankedColumns, forest_log_odds, grow
 from beepwise.learners.tuning.folds import stratified_folds
 
 

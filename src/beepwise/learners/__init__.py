@@ -16,7 +16,7 @@ from beepwise.learners.kernel.svm import RadialSVM as RadialSVM
 from beepwise.learners.kernel.gaussian_process import LinearGP as LinearGP
 from beepwise.learners.kernel.gaussian_process import PolynomialGP as PolynomialGP
 from beepwise.learners.kernel.gaussian_process import RadialGP as RadialGP
-from beepwise.learners.trees.forest import RandomForest as RandomForest
+from beepwise.learners.forests.forest import RandomForest as RandomForest
 from beepwise.learners.neural.network import NeuralNet as NeuralNet
 from beepwise.learners.linear.logistic import Logistic as Logistic
 from beepwise.learners.linear.logistic import RidgeLogistic as RidgeLogistic

@@ -11,9 +11,9 @@ from scipy.special import logit
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.catalogue import MODELS, register
+from beepwise.learners.forests.forest import ForestModel
+from beepwise.learners.forests.growing import FOREST_SIZE, Growth, RankedColumns, Trees, held_out_log_odds
 from beepwise.learners.linear.block_ridge import block_ridge
-from beepwise.learners.trees.forest import ForestModel
-from beepwise.learners.trees.growing import FOREST_SIZE, Growth, RankedColumns, Trees, held_out_log_odds
 from beepwise.learners.tuning.classifier import Setting
 from beepwise.learners.tuning.folds import held_out_rows
 from beepwise.learners.tuning.inputs import as_list, count, positive_values

@@ -15,8 +15,8 @@ from beepwise.diary.trimming import first_days
 from beepwise.execution.versions import versions
 from beepwise.learners import BoxCoxPCA
 from beepwise.learners.catalogue import MODELS, SELECTORS
+from beepwise.learners.forests.forest import ForestModel
 from beepwise.learners.linear.logistic import LinearModel
-from beepwise.learners.trees.forest import ForestModel
 from beepwise.learners.tuning.inputs import standardisation
 from beepwise.measures.covariates import levels_of
 from beepwise.measures.feature_sets import table_named

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.catalogue import SELECTORS, register
-from beepwise.learners.selection.selector import SupervisedSelector, ranking
-from beepwise.learners.trees.growing import (
+from beepwise.learners.forests.growing import (
     FOREST_SIZE,
     Growth,
     RankedColumns,
@@ -19,6 +18,7 @@ from beepwise.learners.trees.growing import (
     held_out_log_odds,
     permutation_importance,
 )
+from beepwise.learners.selection.selector import SupervisedSelector, ranking
 from beepwise.learners.tuning.auc import mean_fold_auc
 from beepwise.learners.tuning.folds import held_out_rows, stratified_folds
 from beepwise.learners.tuning.inputs import count, generator, positive_values

@@ -6,7 +6,7 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.catalogue import Size
-from beepwise.learners.trees import _growing as kernel
+from beepwise.learners.forests import _growing as kernel
 
 FOREST_SIZE = Size(100_000, lengthens=True, bytes_per_person=40)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.catalogue import MODELS, Size, register
-from beepwise.learners.trees.growing import (
+from beepwise.learners.forests.growing import (
     FOREST_SIZE,
     Growth,
     RankedColumns,
