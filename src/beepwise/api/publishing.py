@@ -22,7 +22,7 @@ def folder_for(out: str | Path | None) -> Folder:
 
 def publish(folder: Folder, listener: Listener) -> Results:
     """The folder is held, and its draft has a summary and a leaderboard."""
-    # Matplotlib loads slowly, and `predict` has no use for it.
+    # Matplotlib loads slowly, so it waits until there is a report to draw.
     from beepwise.reporting.report import write_report
 
     with listener.stage("Writing the report"):

@@ -90,7 +90,7 @@ def _far_below(values: Ints | Floats, groups: dict[str, Bools]) -> Bools | None:
 
 def _beeps_a_day(diary: Diary) -> Ints:
     """Each person's schedule: the shortest at which many people's days end, and that holds their own."""
-    latest = np.minimum(np.maximum.reduceat(diary.beep, diary.starts[:-1]), diary.beeps_per_day)
+    latest = diary.latest_beep
     people = np.bincount(latest)
     is_schedule = (people[:-1] >= SIZEABLE * len(diary)) & (2 * people[:-1] > people[1:])
     sizes = np.append(np.flatnonzero(is_schedule), latest.max())

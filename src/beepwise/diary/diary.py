@@ -113,6 +113,11 @@ class Diary:
     def last_day(self) -> Ints:
         return self.day[self.starts[1:] - 1]
 
+    @property
+    def latest_beep(self) -> Ints:
+        """The latest beep of the daily schedule that each person ever answered."""
+        return np.asarray(np.minimum(np.maximum.reduceat(self.beep, self.starts[:-1]), self.beeps_per_day))
+
     @cached_property
     def calendar(self) -> Calendar:
         """Dropping out counts as missing beeps: a diary lasts as long as is usual at its site."""

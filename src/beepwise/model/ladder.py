@@ -10,7 +10,7 @@ from beepwise.measures.feature import Aspect
 from beepwise.measures.feature_sets import table_named
 from beepwise.model.model import Model, Term
 from beepwise.outcomes.outcome import MetricAccumulator
-from beepwise.study.ladder import ASPECTS, Ladder, best, gain_within_sites, ladder_of, up_to
+from beepwise.study.ladder import ASPECTS, Ladder, aspects_of, best, gain_within_sites, ladder_of, up_to
 from beepwise.validation.predictions import Predictions
 
 
@@ -33,7 +33,7 @@ def frozen_ladder(
         metrics.add(predictions)
         return metrics
 
-    aspects = sorted({feature.aspect for feature in table.declare(items)}, key=ASPECTS.index)
+    aspects = aspects_of(table.declare(items))
     steps = {aspect: scored(using(up_to(aspect))) for aspect in aspects[:-1]} | {aspects[-1]: headline}
     if not about.covariates:
         return ladder_of(steps)

@@ -106,7 +106,7 @@ def _check_excess(about: Description, diary: Diary, outside: Bools) -> None:
         if _has_open_top(item) and worst > item.high:
             fixes.append(Fix("scale", when="If the scale is the same, and nobody went so high in training"))
         if all(_are_codes(about.items[each], refused[each], columns[each], strays[each]) for each in refused):
-            # Labelled groups and the outcome no longer show their codes, which are small numbers.
+            # A diary does not keep the codes of labelled groups and the outcome, which are small numbers.
             elsewhere = {*diary.covariates.to_numpy().ravel(), *range(-1, 3)}
             entries = missing_entries(refused, columns, elsewhere)
             fixes.append(add_missing(list(map(as_text, values)), entries))

@@ -41,7 +41,7 @@ def score(model: Model, diary: Diary) -> Scores:
     """`diary` has the model's items and covariates, in its order, and has passed `check_ranges`."""
     about = model.description
     if about.common_protocol and about.common_protocol.beeps_per_day:
-        diary = with_fewer_beeps(diary, _beeps_a_day(diary)[diary.person], about.schedule.beeps_per_day)
+        diary = with_fewer_beeps(diary, diary.latest_beep[diary.person], about.schedule.beeps_per_day)
     reasons, notes = _on_answers(about, diary)
     covariates = {}
     for name, trained in about.covariates.items():
@@ -74,10 +74,6 @@ def _that_apply(remarks: Remarks) -> Remarks:
     return [(whom, remark) for whom, remark in remarks if whom.any()]
 
 
-def _beeps_a_day(diary: Diary) -> Ints:
-    return np.asarray(np.minimum(np.maximum.reduceat(diary.beep, diary.starts[:-1]), diary.beeps_per_day))
-
-
 def _on_answers(about: Description, diary: Diary) -> tuple[Remarks, Remarks]:
     schedule, starts, fewest = about.schedule, diary.starts[:-1], about.schedule.fewest_answers
     outside = np.logical_or.reduceat(outside_training_range(about, diary).any(axis=1), starts)
@@ -89,7 +85,7 @@ def _on_answers(about: Description, diary: Diary) -> tuple[Remarks, Remarks]:
         ),
         (skipped.mean(axis=1) > 0.5, "most items were never answered"),
     ]
-    beeps = _beeps_a_day(diary)
+    beeps = diary.latest_beep
     days, usual_beeps = f"{schedule.usual_days:g} days", f"{schedule.beeps_per_day} beeps a day"
     notes = [
         (outside, "some ratings lie outside the training range"),

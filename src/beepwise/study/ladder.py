@@ -1,12 +1,13 @@
 """What each kind of information adds, from the covariates alone up to the headline."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
 import numpy as np
 
 from beepwise.arrays import Ints
-from beepwise.measures.feature import Aspect
+from beepwise.measures.feature import Aspect, Feature
 from beepwise.measures.feature_sets import table_named
 from beepwise.outcomes.outcome import MetricAccumulator, Outcome
 from beepwise.plans.pipeline import Pipeline
@@ -38,7 +39,7 @@ def climb(validator: CrossValidator, headline: MetricAccumulator) -> Ladder:
     pipeline = plan.candidates[0] if plan.chooses else plan.all_pipelines[0]
     if not (declare := table_named(pipeline.table).declare) or not headline.repeats:
         return Ladder()
-    aspects = sorted({feature.aspect for feature in declare(diary.items)}, key=ASPECTS.index)
+    aspects = aspects_of(declare(diary.items))
     *lower, top = aspects
     is_whole = plan.ladder and not plan.chooses
     rungs = {aspect: replace(pipeline, aspects=up_to(aspect)) for aspect in lower if is_whole}
@@ -94,6 +95,11 @@ def gain_within_sites(
     if not (own and rivals):
         return None
     return outcome.sample.symmetric_interval(own - max(rivals, key=lambda each: each.value), limit=1)
+
+
+def aspects_of(features: Iterable[Feature]) -> list[Aspect]:
+    """What the features describe, from the lowest step to the highest."""
+    return sorted({feature.aspect for feature in features}, key=ASPECTS.index)
 
 
 def up_to(aspect: Aspect) -> tuple[Aspect, ...]:
