@@ -9,6 +9,7 @@ import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.compliance import Calendar, calendar_of
+from beepwise.diary.kinds import DEFAULT_OUTCOME, OUTCOME_COLUMNS, OutcomeKind
 from beepwise.diary.provenance import Reading
 
 SMALLEST_GROUP = 5
@@ -28,14 +29,17 @@ class Diary:
     """
 
     people: pd.DataFrame
-    """One row a person: `person` (text) and, where named, `is_case` (bool), `site` and `family` (text)."""
+    """One row a person: `person` and, where named, `site` and `family` (all text) and the outcome.
+
+    That is one of `is_case` (bool), `score` (float) and `group` (text).
+    """
     covariates: pd.DataFrame
     """The same rows; each column holds floats or text, and may have gaps."""
     items: tuple[str, ...]
     person: Ints
     """For each beep, the row of `people` that it belongs to."""
     day: Ints
-    """Calendar days, from 1 on the day of the person's first answer."""
+    """Calendar days, from 1 on `first_day`."""
     beep: Ints
     """The beep's place in its day, from 1."""
     ratings: Floats
@@ -45,10 +49,18 @@ class Diary:
     """If the file has rows for missed beeps: a row of person, day and count for each day that it lists."""
     scales: dict[str, tuple[float, float]] = field(default_factory=dict)
     """The declared scales only: an observed range is learned from data, so it belongs to a fold."""
-    labels: tuple[str, str] | None = None
-    """What the file calls cases and controls."""
+    labels: tuple[str, ...] | None = None
+    """What the file calls cases and controls, or each of several groups. A score has none."""
+    ordered: bool = False
+    """Whether several groups are expected to fall in the order of `labels`."""
+    baseline: str | None = None
+    """The column of `covariates` that is the baseline score. It holds floats and has no gaps."""
+    others: "Diary | None" = None
+    """People outside a study's two groups, who are scored but never learned from. Each has a `group`."""
+    first_day: int = 1
+    """Which calendar day is day 1 here, counted from 1 on the day of the person's first answer."""
     days: int | Literal["all"] | None = None
-    """The day limit that was applied; None leaves the choice to the plan."""
+    """How many days from `first_day` were kept; None leaves the choice to the plan."""
     min_beeps: int | None = None
     """People with fewer answered beeps are left out, again after each cut in days."""
     simulated: bool = False
@@ -67,12 +79,7 @@ class Diary:
 
     def _repr_html_(self) -> str:
         facts = {"People": f"{len(self):,}"}
-        if self.labels:
-            cases = int(self.people["is_case"].sum())
-            facts |= {
-                "Cases": f"{cases:,} ({self.labels[0]})",
-                "Controls": f"{len(self) - cases:,} ({self.labels[1]})",
-            }
+        facts |= self.outcome_facts()
         facts |= {
             "Answered beeps": f"{len(self.day):,} ({len(self.day) / self.scheduled.sum():.0%})",
             "Schedule": f"{np.median(self.last_day):g} days of {self.beeps_per_day} beeps",
@@ -82,13 +89,46 @@ class Diary:
         with pd.option_context("display.max_colwidth", None):
             return pd.Series(facts).to_frame("Simulated diary" if self.simulated else "Diary").to_html()
 
+    def outcome_facts(self) -> dict[str, str]:
+        """The outcome in a few words, for the diary's owner: a score's range is that of single people."""
+        facts = {}
+        if self.kind == "two-groups":
+            cases, labels = int(self.people["is_case"].sum()), self.labels or ("case", "control")
+            facts["Cases"] = f"{cases:,} ({labels[0]})"
+            facts["Controls"] = f"{len(self) - cases:,} ({labels[1]})"
+        elif self.kind == "groups":
+            facts["Groups, in order" if self.ordered else "Groups"] = _group_sizes(self)
+        elif self.kind == "score":
+            facts["Score"] = _spread(self.outcome_name, self.people["score"])
+        if self.baseline:
+            facts["Baseline score"] = _spread(self.baseline, self.covariates[self.baseline])
+        if self.others:
+            facts["Also scored"] = _group_sizes(self.others)
+        return facts
+
+    @property
+    def kind(self) -> OutcomeKind | None:
+        return next((kind for kind, column in OUTCOME_COLUMNS.items() if column in self.people), None)
+
+    @property
+    def outcome_name(self) -> str:
+        """The file's column."""
+        return str(self.options.get("outcome", DEFAULT_OUTCOME))
+
     @cached_property
     def groups(self) -> dict[str, Bools]:
-        """Who is in each group that is described: "all", and then the "cases" and "controls" if there are any."""
+        """Who is in each group that is described: "all", then "cases" and "controls", or each of several groups.
+
+        Several groups go by their labels, but one that is itself called "all" by "all (the group)".
+        """
         groups = {"all": np.ones(len(self), dtype=bool)}
-        if self.labels:
+        if self.kind == "two-groups":
             is_case = self.people["is_case"].to_numpy()
             groups |= {"cases": is_case, "controls": ~is_case}
+        elif self.kind == "groups":
+            for label in self.labels or ():
+                name = f"{label} (the group)" if label in groups else label
+                groups[name] = (self.people["group"] == label).to_numpy()
         return {name: among for name, among in groups.items() if among.any()}
 
     @cached_property
@@ -161,7 +201,7 @@ class Diary:
         }
 
     def keep_beeps(self, kept: Bools) -> Self:
-        """The diary with these rows only. People who are left without an answer go too."""
+        """The diary with these rows only. People who are left without an answer go too; `others` stay."""
         stays = np.bincount(self.person[kept], minlength=len(self)) > 0
         return replace(
             self,
@@ -177,6 +217,17 @@ class Diary:
     def keep_people(self, rows: Ints) -> Self:
         """The diary of these rows of `people`, in the diary's order."""
         return self.keep_beeps(np.isin(self.person, rows))
+
+
+def _group_sizes(diary: Diary) -> str:
+    sizes = diary.people["group"].value_counts()
+    return ", ".join(f"{label} ({sizes.get(label, 0):,})" for label in diary.labels or ())
+
+
+def _spread(name: str, values: pd.Series) -> str:
+    return (
+        f"{name}, mean {values.mean():.4g}, SD {values.std():.3g}, from {values.min():g} to {values.max():g}"
+    )
 
 
 def listed_for(listed: Ints | None, stays: Bools) -> Ints | None:
