@@ -1,4 +1,4 @@
-"""Simulated diaries with a known kind of group difference.
+"""Simulated diaries with a known kind of difference between groups, or along a score.
 
 What people answer and when they answer it are drawn apart, so that each can carry a signal alone. A person's
 rows of ratings are independent draws, rounded from a positive and a negative affect factor. The rows are
@@ -13,9 +13,11 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.kinds import OutcomeKind
 from beepwise.diary.limits import check_simulated_size
 from beepwise.problems import PlanError, bad_value, check_count, unknown_name
 from beepwise.reading.columns import PAPER_ITEMS
+from beepwise.simulation.outcomes import draw_groups, draw_score, draw_two_groups
 
 Signal = Literal["both", "level", "dynamics"]
 
@@ -47,6 +49,8 @@ class Scenario:
     """The SD of the sites' shifts in each item."""
     site_case_mix: float = 0.0
     """How unevenly cases are spread over sites, whatever `effect` is; 0 is evenly, 1 strongly."""
+    skewed: bool = True
+    """Whether a score has many zeros and a long tail, as symptoms do. Otherwise it is normal."""
 
     def __post_init__(self) -> None:
         if unknown := [item for item in self.signal_items if item not in PAPER_ITEMS]:
@@ -65,14 +69,19 @@ def simulate_diary(
     signal: Signal = "both",
     seed: int = 0,
     *,
+    kind: OutcomeKind = "two-groups",
     scenario: Scenario | None = None,
 ) -> pd.DataFrame:
     """A long table with one row for each scheduled beep; a missed beep has no ratings.
 
     With `signal="level"`, cases differ in level, spread and compliance, and the order of a person's beeps
     says nothing about the group. With "dynamics", only the order differs. `effect=0` leaves no difference.
+
+    The outcome is `status`, or for the kind "score" the columns `score` and `score_before`.
     """
-    check_count("people", people, least=2)
+    if kind not in get_args(OutcomeKind):
+        raise bad_value("kind", kind, f"one of {', '.join(get_args(OutcomeKind))}")
+    check_count("people", people, least=3 if kind == "groups" else 2)
     check_count("seed", seed, least=0)
     for option, count in {"days": days, "beeps": beeps, "sites": sites}.items():
         check_count(option, count)
@@ -85,10 +94,15 @@ def simulate_diary(
         raise bad_value("signal", signal, f"one of {', '.join(get_args(Signal))}")
     scenario = scenario or Scenario()
     rng = np.random.default_rng(seed)
-    is_case = rng.permutation(people) < np.clip(round(people * scenario.case_share), 1, people - 1)
-    site = _ranks(rng.normal(size=people) + scenario.site_case_mix * is_case) * sites // people
-    level_effect = is_case * (0.0 if signal == "dynamics" else effect)
-    order_effect = is_case * (0.0 if signal == "level" else effect)
+    if kind == "score":
+        severity, outcome = draw_score(rng, people, skewed=scenario.skewed)
+    elif kind == "groups":
+        severity, outcome = draw_groups(rng, people)
+    else:
+        severity, outcome = draw_two_groups(rng, people, scenario.case_share)
+    site = _ranks(rng.normal(size=people) + scenario.site_case_mix * severity) * sites // people
+    level_effect = severity * (0.0 if signal == "dynamics" else effect)
+    order_effect = severity * (0.0 if signal == "level" else effect)
 
     site_shifts = rng.normal(0, scenario.site_shift, (sites, len(PAPER_ITEMS)))
     site_shifts -= site_shifts.mean(axis=0)
@@ -108,7 +122,7 @@ def simulate_diary(
         age=age.clip(18, 80).astype(np.int64)[person],
         sex=pd.Series(rng.choice(["female", "male"], people)).array.take(person),
         site=pd.Series([f"site{number + 1}" for number in site]).array.take(person),
-        status=pd.Series(np.where(is_case, "patient", "control")).array.take(person),
+        **{name: values.array.take(person) for name, values in outcome.items()},
         simulated=1,
     )
 
