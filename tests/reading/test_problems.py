@@ -20,7 +20,9 @@ BAD_VALUES = {
     "items": [[["a"]], object()],
     "case": [{"a": 1}],
     "missing": [[None], b"9"],
-    "days": [0, 2.5, "some", True, np.float64(3)],
+    "days": [0, 2.5, "some", True, np.float64(3), "0:3", "9:8", ":4", (1.5, 3), (1, 2, 3)],
+    "kind": ["regression", 1],
+    "ordered": ["yes", 1],
     "beeps_per_day": [0, "5", 10**6],
     "min_beeps": [-1, np.bool_(True)],
     "max_gap": ["x", 0, np.nan, np.inf, True],
@@ -53,7 +55,8 @@ def test_options_are_stored_as_given_and_used_as_parsed():
     }
     assert type(columns.days) is int
     assert (columns.missing_codes, columns.day_start) == (["88", "99", "-9"], 4 * 3600)
-    assert all(option.metadata["metavar"] and option.metadata["help"] for option in fields(Columns))
+    assert all(option.metadata["help"] for option in fields(Columns))
+    assert [option.name for option in fields(Columns) if not option.metadata["metavar"]] == ["ordered"]
 
 
 def problem_of(file, options):

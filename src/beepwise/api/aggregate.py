@@ -24,13 +24,14 @@ def aggregate(
     cancel: Flag | None = None,
     **columns: Any,
 ) -> pd.DataFrame:
-    """One row a person: `person`, the features, and any covariates.
+    """One row a person: `person`, the features, and any covariates and baseline score.
 
     Args:
         diary: A file, a table or a `Diary`.
         series: "base", "velo", "acc" or "accabs". Default: "acc" for the rules "v1" and "v2", otherwise "base".
         rule: "v1" or "v2"; or measures of the ratings such as "mean,sd,mssd"; or "usual" for all of those.
-        with_outcome: Put `is_case` (1 or 0), and `site` and `family` where those are named, after `person`.
+        with_outcome: Put `is_case` (1 or 0), `score` or `group`, and `site` and `family` where those are named,
+            after `person`.
         out: A new file for the table, in the format that its name says.
         on_event, cancel, **columns: As for `read`.
 
@@ -44,7 +45,9 @@ def aggregate(
     with listener.stage("Reading"):
         diary = as_diary(diary, columns, needs_outcome=with_outcome, outcome=None)
     # Never unasked: a script that takes all columns but `person` for features would learn from the answer.
-    people = diary.people.astype({"is_case": int}) if with_outcome else diary.people[["person"]]
+    people = diary.people if with_outcome else diary.people[["person"]]
+    if "is_case" in people:
+        people = people.astype({"is_case": int})
     with listener.stage("Computing features"):
         features = measures.features(diary, measures.learned_from(diary))
     if twins := [name for name in people if name in features]:

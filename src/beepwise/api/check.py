@@ -28,4 +28,4 @@ def check(
         diary = as_diary(diary, columns)
     with listener.stage("Checking"):
         identical = diary.people["person"][unvarying_people(diary)].tolist()
-        return AuditReport(audit(diary), diary.left_out, identical, diary.simulated)
+        return AuditReport(audit(diary), diary.outcome_facts(), diary.left_out, identical, diary.simulated)

@@ -8,6 +8,7 @@ import beepwise as bw
 from beepwise.cli.app import app, call
 from beepwise.cli.options import NAME, NUMBER, UNNAMED, ColumnOptions, File, N, OutFile
 from beepwise.cli.wording import FLAGS
+from beepwise.diary.kinds import OutcomeKind
 from beepwise.diary.limits import LIMITS
 from beepwise.words import counted
 
@@ -23,6 +24,7 @@ def simulate(
     days: Annotated[int | None, N] = None,
     beeps: Annotated[int, N] = 10,
     sites: Annotated[int, N] = 1,
+    kind: Annotated[OutcomeKind, NAME] = "two-groups",
     effect: Annotated[float, NUMBER] = 1.0,
     signal: Annotated[Literal["both", "level", "dynamics"], NAME] = "both",
     seed: Annotated[int, N] = 0,
@@ -36,7 +38,8 @@ def simulate(
         days: Days in each diary. Default: 6, or 120 with --sensors.
         beeps: Beeps a day.
         sites: How many sites.
-        effect: The size of the group difference; 0 is none and 1 is moderate.
+        kind: The outcome: patients and controls, a score with its baseline, or controls, relatives and patients.
+        effect: The size of the group difference, or of the relation with the score; 0 is none and 1 is moderate.
         signal: Whether the groups differ in their ratings, in the order of them, or in both.
         seed: The same seed gives the same diary.
         sensors: Write daily sensor data for monitor instead, with planted shifts of 1.5 SD times --effect.
@@ -78,10 +81,11 @@ def aggregate(
         diary: The diary.
         series: base, velo, acc or accabs. Default: acc for v1 and v2, otherwise base.
         rule: v1 or v2; or any of mean,sd,relsd,mssd,pac,inertia,floor,differentiation; or usual for all of those.
-        with_outcome: Add is_case (1 or 0), and the site and family where those are named.
+        with_outcome: Add is_case (1 or 0), score or group, and the site and family where those are named.
     """
     table = call(bw.aggregate, locals())
-    features = counted(table.select_dtypes(float).shape[1], "feature")
+    outcome = ["score"] if with_outcome else []
+    features = counted(len(table.select_dtypes(float).columns.difference(outcome)), "feature")
     print(f"Wrote {features} of {counted(len(table), 'person', 'people')} to {out}")
-    if not with_outcome and (columns.outcome or columns.case):
+    if not with_outcome and (columns.outcome or columns.case or columns.kind or columns.groups):
         print("The outcome is not in it. For that, add --with-outcome.")

@@ -11,8 +11,10 @@ from beepwise.reading.columns import Columns
 
 
 def _flag(option: Field[Any]) -> tuple[str, Any, None]:
-    shown = Parameter(metavar=option.metadata["metavar"], help=FLAGS.text(option.metadata["help"]))
-    return option.name, Annotated[option.type, shown], None
+    shown = Parameter(metavar=option.metadata["metavar"] or None, help=FLAGS.text(option.metadata["help"]))
+    # A pair of days is for Python. The parser would take it for an option that may be repeated.
+    typed = int | str | None if option.name == "days" else option.type
+    return option.name, Annotated[typed, shown], None
 
 
 if TYPE_CHECKING:

@@ -11,6 +11,8 @@ from scipy.stats import kruskal
 
 from beepwise.arrays import Bools, Floats, Ints
 from beepwise.diary.diary import Diary
+from beepwise.diary.others import with_others
+from beepwise.diary.thirds import compared_groups
 from beepwise.records import Record
 
 CHANCE = 0.01
@@ -35,8 +37,10 @@ class CommonProtocol(Record):
 
 
 def on_common_protocol(diary: Diary) -> tuple[Diary, CommonProtocol | None]:
-    """Everyone stays in the diary, in the same order."""
-    groups = {name: among for name, among in diary.groups.items() if name != "all"}
+    """Everyone stays in the diary, in the same order. For a score, the groups are its thirds."""
+    groups = compared_groups(diary)
+    if len(groups) < 2:
+        return diary, None
     sites, answered = _lopsided_sites(diary, groups), len(diary.day)
     beeps = days = answers = None
 
@@ -61,9 +65,32 @@ def on_common_protocol(diary: Diary) -> tuple[Diary, CommonProtocol | None]:
     diary, items = _with_items_alike(diary, groups)
     if not (beeps or days or answers or items):
         return diary, None
-    return diary, CommonProtocol.of(
+    protocol = CommonProtocol.of(
         beeps_per_day=beeps, days=days, answers=answers, items=items or None, kept=len(diary.day) / answered
     )
+    return replace(diary, others=_others_alike(diary, protocol)), protocol
+
+
+def _others_alike(diary: Diary, protocol: CommonProtocol) -> Diary | None:
+    """The others have no say in the protocol, but the models that score them know no other."""
+    if (others := diary.others) is None:
+        return None
+    if protocol.beeps_per_day:
+        others = with_fewer_beeps(others, _beeps_a_day(others)[others.person], protocol.beeps_per_day)
+    if protocol.days:
+        others = keeping(others, others.day <= protocol.days)
+    is_studied = np.arange(len(diary) + len(others)) < len(diary)
+    groups, theirs = {"studied": is_studied, "others": ~is_studied}, slice(len(diary.day), None)
+    if protocol.answers:
+        both = with_others(replace(diary, others=others))
+        others = keeping(
+            others, _like_the_sparsest(both, np.ones(len(both.day), bool), is_studied, groups)[theirs]
+        )
+    both, ratings = with_others(replace(diary, others=others)), others.ratings.copy()
+    for index in map(diary.items.index, protocol.items or []):
+        kept = _like_the_sparsest(both, ~np.isnan(both.ratings[:, index]), is_studied, groups)
+        ratings[~kept[theirs], index] = np.nan
+    return replace(others, ratings=ratings)
 
 
 def _with_items_alike(diary: Diary, groups: dict[str, Bools]) -> tuple[Diary, list[str]]:

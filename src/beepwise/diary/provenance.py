@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 # Reasons for leaving out rows that a report points out. They are stored, so their words are part of the format.
-AFTER_DAY, UNPLACED, DUPLICATE = "after day", "no day or beep", "a duplicate"
+BEFORE_DAY, AFTER_DAY, UNPLACED, DUPLICATE = "before day", "after day", "no day or beep", "a duplicate"
 
 
 @dataclass(frozen=True)

@@ -17,28 +17,39 @@ from beepwise.problems import (
     Place,
 )
 
-FORMAT = 1
+FORMAT = 2
+"""Adds scores, several groups, a baseline, a first day and others. A diary with none of them is still written as 1."""
 KEY = b"beepwise"
 SETTINGS = ("beeps_per_day", "days", "min_beeps", "simulated", "options", "left_out")
+SINCE_FORMAT_2 = {"ordered": False, "baseline": None, "first_day": 1}
+"""Settings, with the value that each has in format 1."""
 
 
 def save_diary(diary: Diary, path: str | Path) -> None:
-    """Write the beeps as a long table, with the rest as JSON in the file's metadata."""
+    """Write the beeps as a long table, those of any others last, with the rest as JSON in the file's metadata."""
+    beeps = pa.concat_tables([_beeps(part) for part in (diary, diary.others) if part])
+    rest = _rest(diary) | {"format": FORMAT if _beyond_format_1(diary) else 1}
+    pq.write_table(beeps.replace_schema_metadata({KEY: json.dumps(rest)}), path)
+
+
+def _beeps(diary: Diary) -> Any:
     ids = pa.array(diary.people["person"].tolist()).take(diary.person)
     # Items are read back by position, so the prefix only keeps the names distinct for other readers.
     places = ["person", "day", "beep"]
     names = places + [f"item.{item}" if item in places else item for item in diary.items]
     ratings = [pa.array(column, from_pandas=True) for column in diary.ratings.T]
-    rest = _description(diary) | {name: getattr(diary, name) for name in SETTINGS}
-    rest |= {
-        "format": FORMAT,
+    return pa.table([ids, diary.day, diary.beep, *ratings], names=names)
+
+
+def _rest(diary: Diary) -> dict[str, Any]:
+    rest = _description(diary) | {name: getattr(diary, name) for name in (*SETTINGS, *SINCE_FORMAT_2)}
+    return rest | {
         "scales": diary.scales,
         "labels": diary.labels,
         "reading": vars(diary.reading),
+        "listed": None if diary.listed is None else diary.listed.ravel().tolist(),
+        "others": _rest(diary.others) if diary.others else None,
     }
-    rest["listed"] = None if diary.listed is None else diary.listed.ravel().tolist()
-    table = pa.table([ids, diary.day, diary.beep, *ratings], names=names, metadata={KEY: json.dumps(rest)})
-    pq.write_table(table, path)
 
 
 def load_diary(path: str | Path) -> Diary:
@@ -50,20 +61,26 @@ def load_diary(path: str | Path) -> Diary:
     except (OSError, KeyError, ValueError) as error:
         text = "it is missing or is no saved diary. Run the study again."
         raise FolderError("damaged-file", text, place=Place(str(path))) from error
-    if rest["format"] != FORMAT:
+    if rest["format"] not in range(1, FORMAT + 1):
         text = f"it has format {rest['format']}, not {FORMAT}. Upgrade beepwise to read it."
         raise FolderError("newer-format", text, place=Place(str(path)), value=rest["format"])
+    return _diary(table, SINCE_FORMAT_2 | rest)
+
+
+def _diary(table: Any, rest: dict[str, Any]) -> Diary:
     people = pd.DataFrame(dict(rest["people"]))
     covariates = {
         name: pd.Series(values, dtype=None if any(isinstance(v, str) for v in values) else float)
         for name, values in rest["covariates"]
     }
-    ids, day, beep, *ratings = (column.to_numpy() for column in table.columns)
+    person = pd.Index(people["person"]).get_indexer(pd.Index(table.column(0).to_numpy()))
+    own = int((person >= 0).sum())
+    day, beep, *ratings = (column.to_numpy() for column in table[:own].columns[1:])
     return Diary(
         people=people,
         covariates=pd.DataFrame(covariates, index=people.index),
         items=tuple(rest["items"]),
-        person=pd.Index(people["person"]).get_indexer(pd.Index(ids)),
+        person=person[:own],
         day=day.copy(),
         beep=beep.copy(),
         ratings=np.column_stack(ratings),
@@ -71,7 +88,8 @@ def load_diary(path: str | Path) -> Diary:
         scales={item: (low, high) for item, (low, high) in rest["scales"].items()},
         labels=tuple(rest["labels"]) if rest["labels"] else None,
         reading=Reading(**rest["reading"]),
-        **{name: rest[name] for name in SETTINGS},
+        others=_diary(table[own:], rest["others"]) if rest.get("others") else None,
+        **{name: rest[name] for name in (*SETTINGS, *SINCE_FORMAT_2)},
     )
 
 
@@ -79,12 +97,25 @@ def fingerprint(diary: Diary) -> str:
     """A SHA-256 of the analysed data, the same on every platform. How they were read plays no part."""
     scales = {item: [float(end) for end in ends] for item, ends in diary.scales.items()}
     description = _description(diary) | {"beeps_per_day": diary.beeps_per_day, "scales": scales}
+    description |= _beyond_format_1(diary)
+    if diary.others:
+        description["others"] = fingerprint(diary.others)
     digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
     for numbers in (diary.person, diary.day, diary.beep):
         digest.update(numbers.astype("<i8").tobytes())
     # NaN and zero each have several bit patterns; no rating is infinite.
     digest.update(np.where(np.isnan(diary.ratings), np.inf, diary.ratings + 0.0).astype("<f8").tobytes())
     return digest.hexdigest()
+
+
+def _beyond_format_1(diary: Diary) -> dict[str, Any]:
+    """Empty for a diary that format 1 can hold, whose fingerprint thus stays what it was."""
+    found = {
+        name: getattr(diary, name) for name, usual in SINCE_FORMAT_2.items() if getattr(diary, name) != usual
+    }
+    if diary.kind in ("score", "groups"):
+        found |= {"kind": diary.kind, "labels": diary.labels}
+    return found | ({"others": True} if diary.others else {})
 
 
 def _description(diary: Diary) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from beepwise.diary.diary import Diary
-from beepwise.diary.trimming import first_days
+from beepwise.diary.trimming import days_from
 from beepwise.problems import Fix, PlanError
 from beepwise.reading.columns import Columns
 from beepwise.reading.read import read_diary
@@ -14,11 +14,13 @@ def as_diary(source: Any, options: Mapping[str, Any], *, needs_outcome: bool = F
     columns = Columns.from_keywords(options)
     if not isinstance(source, Diary):
         return read_diary(source, columns, needs_outcome=needs_outcome, **known)
-    if too_late := [name for name, value in options.items() if value is not None and name != "days"]:
+    if too_late := [name for name, value in vars(columns).items() if value is not None and name != "days"]:
         fixes = (Fix(name, remove=True, when="With that given to `read()` instead") for name in too_late)
         raise PlanError(
             "already-read", "This diary is already read, so column options belong to `read()`.", *fixes
         )
-    if needs_outcome and source.labels is None:
-        raise PlanError("no-outcome", "This diary has no outcome. Give `outcome` and `case` to `read()`.")
-    return first_days(source, columns.days)
+    if needs_outcome and source.kind is None:
+        raise PlanError(
+            "no-outcome", "This diary has no outcome. Give `outcome`, and `case` or `kind`, to `read()`."
+        )
+    return days_from(source, *columns.stretch)

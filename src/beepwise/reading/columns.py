@@ -7,10 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self
 
+from beepwise.diary.kinds import OutcomeKind
 from beepwise.plain import plain
-from beepwise.problems import Place, PlanError, unknown_name
+from beepwise.problems import Fix, Place, PlanError, unknown_name
 from beepwise.reading import options
-from beepwise.reading.options import Scale, as_list
+from beepwise.reading.options import Scale, Stretch, as_list
 
 PAPER_ITEMS = (
     *("cheerful", "relaxed", "satisfied"),
@@ -20,6 +21,15 @@ PAPER_ITEMS = (
 Names = str | Sequence[str]
 Value = str | float
 Values = Value | Sequence[Value]
+
+_KINDS = {"two-groups": "cases and controls", "score": "a score", "groups": "three or more groups"}
+_KIND_OF_OPTION: dict[str, OutcomeKind] = {
+    "case": "two-groups",
+    "control": "two-groups",
+    "also_score": "two-groups",
+    "groups": "groups",
+    "ordered": "groups",
+}
 
 
 # ruff: noqa: RUF009 - `_option` makes a field, not a shared default.
@@ -46,12 +56,28 @@ class Columns:
         "The column of dates or times from which days and beeps are numbered; DATE,TIME if they are apart.",
     )
     items: Names | None = _option("A,B", "The columns of ratings, as A,B,C. Default: the paper's ten items.")
-    outcome: str | None = _option("COL", "The column that tells cases from controls. Default: status.")
+    outcome: str | None = _option(
+        "COL", "The column to predict: each person's group or score. Default: status."
+    )
+    kind: OutcomeKind | None = _option(
+        "KIND", "What the outcome is. Needed unless `case` or `groups` says so, or it has over ten numbers."
+    )
     case: Values | None = _option(
         "VALUE", "The outcome values of cases, as V or V,V. Needed unless the values are patient and control."
     )
     control: Values | None = _option(
         "VALUE", "The outcome values of controls. Needed if the outcome has more than two values."
+    )
+    also_score: Values | None = _option(
+        "VALUE",
+        "Outcome values beside cases and controls, such as relatives: scored, but never learned from.",
+    )
+    groups: Values | None = _option(
+        "A,B,C", "Three or more outcome values to tell apart, in the order to show. Others are left out."
+    )
+    ordered: bool | None = _option("", "Also test whether the `groups` fall in the order given.")
+    baseline_score: str | None = _option(
+        "COL", "The column of an earlier score, such as the outcome at intake. The diary must add to it."
     )
     covariates: Names | None = _option(
         "A,B", "Columns with one value a person to use as predictors too, such as age,sex."
@@ -61,21 +87,25 @@ class Columns:
         "COL", "The column that names each person's family; relatives stay in one fold."
     )
     people_file: Any = _option(
-        "FILE", "A second file with one row a person, which holds the outcome, covariates, site or family."
+        "FILE",
+        "A second file with one row a person, which holds the outcome, baseline, covariates, site or family.",
     )
-    days: int | Literal["all"] | None = _option(
-        "N|all",
-        "Use this many calendar days from each person's first answer, or all. Default: the plan's choice.",
+    days: int | str | Sequence[int | None] | None = _option(
+        "N|all|FROM:TO",
+        "Use this many calendar days from each person's first answer, all, or a stretch such as 8:14. "
+        "Default: the plan's choice.",
     )
     beeps_per_day: int | None = _option(
         "N", "The number of beeps scheduled each day. Default: what the fullest days show."
     )
     min_beeps: int | None = _option("N", "Leave out people with fewer answered beeps than this.")
     missing: Values | None = _option(
-        "CODES", 'Codes that mean "not answered" in items, covariates and the outcome, such as -99,-9.'
+        "CODES",
+        'Codes that mean "not answered" in items, covariates, the outcome and the baseline, such as -99,-9.',
     )
     scale: Names | Sequence[float] | Mapping[str, Sequence[float]] | None = _option(
-        "LO:HI", "The range of the ratings, as LO:HI for all items or ITEM=LO:HI for one. Repeatable."
+        "LO:HI",
+        "The range of the ratings, as LO:HI for all items or COL=LO:HI for an item or a score. Repeatable.",
     )
     where: Names | Mapping[str, Values] | None = _option(
         "COL=VALUE", "Use only the rows with COL=VALUE. Repeatable."
@@ -122,6 +152,40 @@ class Columns:
         for name, value in vars(self).items():
             if value is not None and name != "people_file":
                 object.__setattr__(self, name, options.checked(name, value))
+        self._check_one_kind()
+
+    def _check_one_kind(self) -> None:
+        kinds = self._kinds_implied()
+        for name, kind in kinds.items():
+            first = next(iter(kinds))
+            if kind != kinds[first]:
+                said = (
+                    f"`kind` is {self.kind}"
+                    if first == "kind"
+                    else f"`{first}` is for {_KINDS[kinds[first]]}"
+                )
+                fixes = Fix(name, remove=True), Fix(first, remove=True, when=f"For {_KINDS[kind]}")
+                text = f"`{name}` is for {_KINDS[kind]}, but {said}."
+                raise PlanError("conflicting-options", text, *fixes, place=Place(option=name))
+        if self.ordered and self.groups is None:
+            fix = Fix(
+                "groups", example="healthy,remitted,depressed", when="To name them from lowest to highest"
+            )
+            text = "`ordered` needs the order of the groups."
+            raise PlanError("missing-option", text, fix, place=Place(option="ordered"))
+
+    def _kinds_implied(self) -> dict[str, OutcomeKind]:
+        """By each option that was given and suits one kind of outcome only."""
+        implied = {name: kind for name, kind in _KIND_OF_OPTION.items() if getattr(self, name) is not None}
+        return ({"kind": self.kind} if self.kind else {}) | implied
+
+    @property
+    def stated_kind(self) -> OutcomeKind | None:
+        return next(iter(self._kinds_implied().values()), None)
+
+    @property
+    def stretch(self) -> Stretch:
+        return options.parse_days(self.days)
 
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> Self:
@@ -167,7 +231,11 @@ class Columns:
         return None if self.day_starts is None else options.parse_day_start(self.day_starts)
 
     def scales(self, items: Sequence[str], others: Sequence[str] = ()) -> dict[str, Scale]:
-        """Each item's declared range. Its own overrides the one for all; `others` take only their own."""
+        """Each item's declared range. Its own overrides the one for all; `others` take only their own.
+
+        So do the outcome and the baseline score.
+        """
+        others = [*filter(None, [self.outcome, self.baseline_score]), *others]
         ranges: dict[str, Scale] = {}
         spelling = {name.casefold(): name for name in [*items, *others]}
         place = Place(option="scale")

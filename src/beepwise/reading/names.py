@@ -16,7 +16,7 @@ from beepwise.reading.table import RawTable
 from beepwise.words import quoted
 
 # These may go unused, or `missing` may cover their spreadsheet errors.
-_CHECKED_WHEN_READ = ("items", "answer", "covariates", "outcome", "response_time")
+_CHECKED_WHEN_READ = ("items", "answer", "covariates", "outcome", "baseline_score", "response_time")
 
 
 def has_column(source: Source, name: str) -> bool:

@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, time, tzinfo
-from typing import Any
+from typing import Any, Literal, NamedTuple, get_args
 
+from beepwise.diary.kinds import OutcomeKind
 from beepwise.diary.limits import check_limit
 from beepwise.problems import (
     Place,
@@ -17,16 +18,34 @@ from beepwise.words import as_text
 Scale = tuple[float, float]
 
 
+class Stretch(NamedTuple):
+    """The calendar days to keep."""
+
+    first_day: int | None
+    """None to start where the diary does."""
+    days: int | Literal["all"] | None
+
+    @property
+    def last_day(self) -> int | None:
+        return (self.first_day or 1) + self.days - 1 if isinstance(self.days, int) else None
+
+
 def checked(option: str, given: Any) -> Any:
     """An option's value in plain Python types, if it can be used."""
     value = _plain(given)
     match option:
-        case "time" | "items" | "covariates" | "case" | "control" | "missing":
+        case "time" | "items" | "covariates" | "case" | "control" | "also_score" | "groups" | "missing":
             _require(_is_values(value), option, value, "one name or value, or a list of them")
             _require(option != "time" or len(as_list(value)) <= 2, option, value, "one column, or DATE,TIME")
         case "days":
-            is_count = type(value) is int and value > 0
-            _require(is_count or value == "all", option, value, "a whole number of at least 1, or all")
+            if isinstance(value, list) and len(value) == 2:
+                value = ":".join("" if end is None else str(end) for end in value)
+            parse_days(value)
+        case "kind":
+            _require(value in get_args(OutcomeKind), option, value, "two-groups, score or groups")
+        case "ordered":
+            _require(isinstance(value, bool), option, value, "True or False")
+            return value or None
         case "min_beeps":
             check_count(option, value)
         case "beeps_per_day":
@@ -103,6 +122,15 @@ def _split(text: str, known: Iterable[str]) -> list[str]:
         entries.append(next(fitting, pieces[0]))
         del pieces[: entries[-1].count(",") + 1]
     return entries
+
+
+def parse_days(days: Any) -> Stretch:
+    if days is None or days == "all" or (type(days) is int and days > 0):
+        return Stretch(None, days)
+    ends = re.fullmatch(r" *([0-9]{1,9}) *: *([0-9]{0,9}) *", days) if isinstance(days, str) else None
+    if not ends or not 1 <= int(ends[1]) <= int(ends[2] or ends[1]):
+        raise bad_value("days", days, "a whole number of at least 1, or all, or a stretch such as 8:14 or 8:")
+    return Stretch(int(ends[1]), int(ends[2]) - int(ends[1]) + 1 if ends[2] else "all")
 
 
 def parse_scale(scale: Any) -> list[tuple[str, Scale]]:

@@ -11,7 +11,7 @@ from beepwise.arrays import Bools, Floats
 from beepwise.diary.diary import Diary, listed_for
 from beepwise.diary.limits import check_limit
 from beepwise.diary.provenance import Reading
-from beepwise.diary.trimming import first_days, leave_out
+from beepwise.diary.trimming import days_from, leave_out
 from beepwise.problems import (
     DiaryError,
     UnnamedColumns,
@@ -44,7 +44,7 @@ def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False, **
     Unless `needs_outcome` is set, an outcome that was not named is read only if the defaults resolve it.
     `known` overrules fields of `Roles`, such as `outcome=None` for a verb that has no use for one.
     """
-    needs_outcome |= any(option is not None for option in (columns.outcome, columns.case, columns.control))
+    needs_outcome |= columns.outcome is not None or columns.stated_kind is not None
     file = source if isinstance(source, Source) else open_source(source, columns.sheet, columns.encoding)
     people = columns.people_file
     people_file = None if people is None else open_source(people, None, columns.encoding)
@@ -58,7 +58,7 @@ def read_diary(source: Any, columns: Columns, *, needs_outcome: bool = False, **
         if not columns.stated and people_file is None:
             error.likely_options = suggest_options(file)
         raise
-    return first_days(diary, columns.days)
+    return days_from(diary, *columns.stretch)
 
 
 def _read(
@@ -66,7 +66,7 @@ def _read(
 ) -> Diary:
     whole = load_columns(file, _columns_to_load(file, people_file, roles, columns.timezone))
     missing = columns.missing_codes
-    scales = columns.scales(roles.rated, roles.covariates)
+    scales = columns.scales(roles.rated, [*roles.covariates, *filter(None, [roles.outcome])])
     struck = struck_out(whole, roles, missing)
     rest = whole.keep(~struck)
     everything = PersonRows(rest, read_ids(rest, roles))
@@ -125,6 +125,8 @@ def _read(
         listed=listed_for(grid.listed, answers),
         scales=item_scales,
         labels=people.labels,
+        ordered=bool(columns.ordered),
+        baseline=roles.baseline,
         min_beeps=columns.min_beeps,
         simulated="simulated" in whole.cells and bool(coded(whole, "simulated").among(["1", "True"]).any()),
         options=columns.stated,
@@ -193,10 +195,22 @@ def _beeps(
 
 
 def _with_outcome_only(diary: Diary, people: People, answers: Bools) -> Diary:
+    diary = replace(diary, others=_others(diary, people, answers))
     for reason, excluded in people.excluded.items():
         ids = people.table["person"][excluded & answers]
         diary = leave_out(diary, diary.people["person"].isin(ids).to_numpy()[diary.person], reason)
     return diary
+
+
+def _others(everyone: Diary, people: People, answers: Bools) -> Diary | None:
+    if people.others is None:
+        return None
+    group = people.others[answers].reset_index(drop=True)
+    table = everyone.people.rename(columns={"is_case": "group"}).assign(group=group.astype(str))
+    labels = tuple(group.cat.categories)
+    return replace(everyone, people=table, labels=labels, left_out={}, reading=Reading()).keep_people(
+        np.flatnonzero(group.notna())
+    )
 
 
 def _role_notes(roles: Roles) -> list[str]:
@@ -210,6 +224,7 @@ def _role_notes(roles: Roles) -> list[str]:
 def _missing_code_notes(table: RawTable, roles: Roles, missing: list[str]) -> list[str]:
     """A code can also be a real value, such as an age of 99, so each use of one is on record."""
     names = [name for name in roles.rated + roles.covariates if missing and name in table.cells]
+    names = [name for name in names if name != roles.baseline]
     counts = {name: coded(table, name).among(codes_for(name, missing)).sum() for name in names}
     listed = ", ".join(f'{count} in "{name}"' for name, count in counts.items() if count)
     return [f"Cells read as missing because they hold a missing code: {listed}."] if listed else []

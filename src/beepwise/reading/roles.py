@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from beepwise.diary.kinds import DEFAULT_OUTCOME
 from beepwise.diary.limits import check_limit
 from beepwise.problems import (
     DiaryError,
@@ -49,6 +50,8 @@ class Roles:
     question: str | None
     answer: str | None
     covariates: list[str]
+    baseline: str | None
+    """The one of the `covariates` that is the baseline score."""
     outcome: str | None
     groups: dict[str, str]
     """The columns of `site` and `family`, where named."""
@@ -76,7 +79,10 @@ class Roles:
     @property
     def of_people(self) -> list[tuple[str, str]]:
         """The columns that describe a person, each with its option."""
-        named = [(self.outcome, "outcome"), *((name, "covariates") for name in self.covariates)]
+        named = [(self.outcome, "outcome")]
+        named += [
+            (name, "baseline_score" if name == self.baseline else "covariates") for name in self.covariates
+        ]
         named += [(name, role) for role, name in self.groups.items()]
         return [(name, option) for name, option in named if name]
 
@@ -106,9 +112,13 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
         day = columns.day
     elif not day:
         day = "day"
-    # "status" is the outcome by default, unless it was given another role.
-    has_status = any(each and has_column(each, "status") for each in (source, people))
-    status_is_free = has_status and "status" not in map(str.casefold, items + columns.listed("covariates"))
+    covariates = columns.listed("covariates", source.header + (people.header if people else []))
+    if baseline := columns.baseline_score:
+        baseline = next((name for name in covariates if name.casefold() == baseline.casefold()), baseline)
+        covariates = list(dict.fromkeys([*covariates, baseline]))
+    # A column is the outcome by default only if it was given no other role.
+    has_status = any(each and has_column(each, DEFAULT_OUTCOME) for each in (source, people))
+    status_is_free = has_status and DEFAULT_OUTCOME not in map(str.casefold, items + covariates)
     person = columns.person or if_present("person") or if_present(layout.person)
     is_one_persons = str(person).casefold() == NOBODY and person and not has_column(source, person)
     roles = Roles(
@@ -124,8 +134,9 @@ def assign_roles(source: Source, people: Source | None, columns: Columns, *, nee
         composites=composites,
         question=columns.question,
         answer=columns.answer,
-        covariates=columns.listed("covariates", source.header + (people.header if people else [])),
-        outcome=columns.outcome or ("status" if needs_outcome or status_is_free else None),
+        covariates=covariates,
+        baseline=baseline,
+        outcome=columns.outcome or (DEFAULT_OUTCOME if needs_outcome or status_is_free else None),
         groups={role: name for role, name in [("site", columns.site), ("family", columns.family)] if name},
         where=columns.conditions,
         form=if_present(layout.form),

@@ -8,6 +8,7 @@ import pandas as pd
 from beepwise.reading.cells.values import Coded, categories, coded
 from beepwise.reading.formats.source import Source
 from beepwise.reading.layouts import IMPOSTORS, recognise
+from beepwise.reading.people.outcome import is_score
 from beepwise.reading.roles import LIKE_AN_ID, MAY_BE_AN_ID
 from beepwise.reading.table import RawTable
 
@@ -17,7 +18,7 @@ LIKELY_NAMES = {
     "day": r"(study|esm)?[\W_]*(day|dag|tag)[\W_]*(n|no|nr|num|number|var)?",
     "beep": r"(beep|prompt|signal|notification|occasion)[\W_]*(n|no|nr|num|number|var)?",
     "time": r".*(schedul|timestamp|datetime).*|date|datum|time",
-    "outcome": r".*(status|group|diagnos|outcome|condition).*|dx|case|class|label",
+    "outcome": r".*(status|group|diagnos|outcome|condition).*|dx|case|class|label|score",
 }
 LIKE_A_CASE = re.compile(
     r"(?!non|not?\b).*(patient|case|clinical|psycho|depress|disorder|schizo|bipolar).*", re.I
@@ -48,7 +49,8 @@ def suggest_options(source: Source) -> dict[str, str]:
     others = [name for name in header if name not in taken]
     options["items"] = ",".join(_items(sample, others, people)) or "A,B,C"
     if outcome := found["outcome"]:
-        options |= {"outcome": outcome} | _classes(categories(source.load([outcome]), outcome))
+        values = categories(source.load([outcome]), outcome)
+        options |= {"outcome": outcome} | ({} if is_score(values) else _classes(values))
     return {option: value for option, value in options.items() if value}
 
 

@@ -5,11 +5,12 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
 
-from beepwise.diary.audit.parts import Audit
+from beepwise.diary.audit.parts import Audit, ScoreAudit
 from beepwise.problems import Wording
 from beepwise.records import Record
 from beepwise.reporting.terminal import SIMULATED, bullets
@@ -23,6 +24,8 @@ class AuditReport:
     """What `check` found. Print it to read it."""
 
     audit: Audit
+    outcome: dict[str, str]
+    """Its groups or its score, and any baseline, by heading."""
     left_out: dict[str, list[str]]
     """People's ids, by reason."""
     identical: list[str]
@@ -63,6 +66,8 @@ class AuditReport:
             concerns.append(f"Those with identical answers: {quoted(self.identical)}.")
         sections = {
             "Read": bullets(read, wording),
+            "Outcome": bullets([f"{name}: {fact}." for name, fact in self.outcome.items()], wording),
+            "People by score": _table(_by_score(audit.score)) if audit.score else "",
             "Left out": bullets(left_out or ["Nothing."], wording),
             "Compliance, and usable pairs and triples of consecutive beeps": _table(self.compliance),
             "By site": _table(_frame(audit.by_site)),
@@ -81,6 +86,15 @@ class AuditReport:
 
 def _frame(rows: Sequence[Record]) -> pd.DataFrame:
     return pd.DataFrame([row.as_data() for row in rows])
+
+
+def _by_score(score: ScoreAudit) -> pd.DataFrame:
+    """The outer bins are open."""
+    inner = [f"{edge:g}" for edge in score.edges[1:-1]]
+    if not inner:
+        return pd.DataFrame()
+    ranges = [f"under {inner[0]}", *map(" to ".join, pairwise(inner)), f"over {inner[-1]}"]
+    return pd.DataFrame({"score": ranges, "people": score.counts})
 
 
 def _by_day(audit: Audit) -> pd.DataFrame:

@@ -4,16 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from beepwise.arrays import Bools, Floats
-from beepwise.diary.audit.parts import Audit, Concern
+from beepwise.diary.audit.giveaways import giveaways
+from beepwise.diary.audit.parts import Audit, Compliance, Concern
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.diary.ids import loose_id
 from beepwise.words import listed, quoted
 
 STUCK_AT_FLOOR = 0.8
-GIVEAWAY_AUC = 0.95
 UNEVEN_COMPLIANCE = 0.1
 UNEVEN_DAYS = 1.15
 MANY = 0.1
@@ -23,8 +22,14 @@ ENOUGH_ANSWERS = 5
 KindAndText = tuple[str, str]
 
 
-def concerns(diary: Diary, audit: Audit) -> list[Concern]:
-    found = [*_giveaways(diary), *_schedule(audit), *_careless(audit), *_answers(diary, audit)]
+def concerns(diary: Diary, audit: Audit, compared: list[Compliance]) -> list[Concern]:
+    """`compared` describes the outcome's groups, or the thirds of a score."""
+    found = [
+        *giveaways(diary),
+        *_schedule(diary, audit, compared),
+        *_careless(diary, compared),
+        *_answers(diary, audit),
+    ]
     return [Concern(kind=kind, text=text) for kind, text in found]
 
 
@@ -66,9 +71,9 @@ def _is_telling(ratings: Floats) -> bool:
     return int((np.abs(np.diff(ratings[:50], axis=0)) > 0).sum()) >= 20
 
 
-def _schedule(audit: Audit) -> Iterator[KindAndText]:
-    everyone, *classes = audit.by_group
-    for what, rows in [("group", classes), ("site", audit.by_site)]:
+def _schedule(diary: Diary, audit: Audit, compared: list[Compliance]) -> Iterator[KindAndText]:
+    everyone = audit.by_group[0]
+    for what, rows in [("score" if diary.kind == "score" else "group", compared), ("site", audit.by_site)]:
         days = {row.group or row.site: row.median_days for row in rows if row.median_days}
         if days and max(days.values()) > UNEVEN_DAYS * min(days.values()):
             ends = " and ".join(
@@ -79,9 +84,13 @@ def _schedule(audit: Audit) -> Iterator[KindAndText]:
                 "length",
                 f"Diary length differs by {what}: typically {ends}.",
             )
-    rates = [row.compliance for row in classes if row.compliance is not None]
-    if len(rates) == 2 and abs(rates[0] - rates[1]) >= UNEVEN_COMPLIANCE:
-        yield "compliance", f"Cases answered {rates[0]:.0%} of their beeps and controls {rates[1]:.0%}."
+    rates = {row.group: row.compliance for row in compared if row.compliance is not None}
+    if rates and max(rates.values()) - min(rates.values()) >= UNEVEN_COMPLIANCE:
+        if diary.kind == "two-groups":
+            text = f"Cases answered {rates['cases']:.0%} of their beeps and controls {rates['controls']:.0%}."
+        else:
+            text = f"The share of beeps answered differs: {_by_group(rates)}."
+        yield "compliance", text
     if hidden := audit.by_site and everyone.people - sum(row.people for row in audit.by_site):
         yield (
             "small sites",
@@ -102,59 +111,21 @@ def _schedule(audit: Audit) -> Iterator[KindAndText]:
         )
 
 
-def _careless(audit: Audit) -> Iterator[KindAndText]:
+def _by_group(shares: dict[str | None, float]) -> str:
+    return listed([f"{share:.0%} for {group}" for group, share in shares.items()])
+
+
+def _careless(diary: Diary, compared: list[Compliance]) -> Iterator[KindAndText]:
     """Only a gap between the groups can pass for a finding."""
     habits = {
-        "Beeps that repeat every answer of the beep before": {
-            row.group: row.copied for row in audit.by_group[1:]
-        },
-        "Beeps with the same answer to every item": {
-            row.group: row.straight_lined for row in audit.by_group[1:]
-        },
+        "Beeps that repeat every answer of the beep before": {row.group: row.copied for row in compared},
+        "Beeps with the same answer to every item": {row.group: row.straight_lined for row in compared},
     }
     for habit, by_group in habits.items():
         shares = {group: share for group, share in by_group.items() if share is not None}
         if shares and max(shares.values()) - min(shares.values()) >= CARELESS_GAP:
-            rates = listed([f"{share:.0%} for {group}" for group, share in shares.items()])
+            risk = "predict the score" if diary.kind == "score" else "tell the groups apart"
             yield (
                 "careless",
-                f"{habit}: {rates}. That can tell the groups apart, but never counts as dynamics.",
+                f"{habit}: {_by_group(shares)}. That can {risk}, but never counts as dynamics.",
             )
-
-
-def _giveaways(diary: Diary) -> Iterator[KindAndText]:
-    if not diary.labels:
-        return
-    is_case = diary.people["is_case"].to_numpy()
-    if min(is_case.sum(), (~is_case).sum()) < SMALLEST_GROUP:
-        return
-    predictors = {f'The covariate "{name}"': diary.covariates[name] for name in diary.covariates.columns}
-    for item, ratings in zip(diary.items, diary.ratings.T, strict=True):
-        predictors[f'The mean of "{item}"'] = pd.Series(diary.person_means(ratings))
-    if "site" in diary.people:
-        predictors["The site"] = diary.people["site"]
-    predictors["The number of answers"] = pd.Series(np.diff(diary.starts))
-    for name, values in predictors.items():
-        if (auc := _auc_alone(values, is_case)) >= GIVEAWAY_AUC:
-            yield (
-                "giveaway",
-                f"{name} gives the label away (AUC {auc:.2f} alone). Was it part of the diagnosis or recruitment?",
-            )
-        elif _auc_alone(values.isna().astype(float), is_case) >= 0.8:
-            yield "giveaway", f"{name} is missing mostly in one group, and that gives the label away."
-    if _auc_alone(pd.Series(np.arange(len(diary))), is_case) >= GIVEAWAY_AUC:
-        yield "id order", "The ids give the label away: they run in blocks by group. No model sees the ids."
-
-
-def _auc_alone(values: pd.Series, is_case: Bools) -> float:
-    """In whichever direction is higher. A text counts as its share of cases, unless few people share each."""
-    if not pd.api.types.is_numeric_dtype(values):
-        if 3 * values.nunique() > len(values):
-            return 0.5
-        values = pd.Series(is_case).groupby(values).transform("mean")
-    is_case, ranks = is_case[values.notna()], values.dropna().rank().to_numpy()
-    cases, controls = is_case.sum(), (~is_case).sum()
-    if min(cases, controls) < SMALLEST_GROUP:
-        return 0.5
-    auc = float((ranks[is_case].mean() - (cases + 1) / 2) / controls)
-    return max(auc, 1 - auc)

@@ -7,7 +7,9 @@ from beepwise.arrays import Bools, Floats
 from beepwise.diary.audit.careless import copies, straight_lines
 from beepwise.diary.audit.concerns import concerns
 from beepwise.diary.audit.parts import Audit, Compliance, CovariateAudit, ItemAudit, MeanAndSd
+from beepwise.diary.audit.score import describe_score
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
+from beepwise.diary.thirds import compared_groups
 
 MOST_BINS = 11
 NO_MOMENTS = MeanAndSd(mean=np.nan, sd=np.nan)
@@ -33,11 +35,17 @@ def audit(diary: Diary) -> Audit:
         ],
         concerns=[],
     )
-    return found.changed(concerns=concerns(diary, found))
+    compared = found.by_group[1:]
+    if diary.kind == "score":
+        found = found.changed(score=describe_score(diary.outcome_name, diary.people["score"].to_numpy()))
+        compared = [
+            _compliance(diary, careless, among, group=name) for name, among in compared_groups(diary).items()
+        ]
+    return found.changed(concerns=concerns(diary, found, compared))
 
 
 def _compliance(diary: Diary, careless: tuple[Bools, Bools], among: Bools, **name: str) -> Compliance:
-    cases = int(diary.people["is_case"][among].sum()) if diary.labels else None
+    cases = int(diary.people["is_case"][among].sum()) if diary.kind == "two-groups" else None
     counts = Compliance.of(**name, people=int(among.sum()), cases=cases)
     # The whole diary is described however small it is: no study, and so no report, has so few people.
     if among.sum() < SMALLEST_GROUP <= len(diary):

@@ -1,4 +1,4 @@
-"""What an audit holds. Groups are "all" and, where there is an outcome, "cases" and "controls"."""
+"""What an audit holds. Its groups are those of `Diary.groups`."""
 
 from beepwise.diary.provenance import Reading
 from beepwise.records import Number, Record
@@ -55,6 +55,20 @@ class CovariateAudit(Record):
     counts: dict[str, int] | None = None
 
 
+class ScoreAudit(Record):
+    """A score's distribution, as far as it may be shared."""
+
+    name: str
+    mean: Number
+    sd: Number
+    edges: list[float]
+    """Of bins that may differ in width. Scores beyond the ends count in the outer bins. Empty for a few people."""
+    counts: list[int]
+    """Each is at least five."""
+    at_floor: Number
+    """The share of people with the lowest score. NaN unless five have it, and five or none the rest of its bin."""
+
+
 class Concern(Record):
     kind: str
     text: str
@@ -67,6 +81,7 @@ class SampleAudit(Record):
     """Everyone comes first."""
     items: list[ItemAudit]
     covariates: list[CovariateAudit]
+    score: ScoreAudit | None = None
 
 
 class Audit(SampleAudit):

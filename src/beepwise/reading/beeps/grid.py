@@ -75,8 +75,7 @@ def build_grid(
         raise DiaryError("no-answers", text, place=table.place())
     if roles.day and days.times is None:
         counters.refuse_wrapping(table, roles.day, placed)
-    days_asked = None if columns.days == "all" else columns.days
-    refuse_stray_days(table, names[0], placed.keep(has_answers), days_asked)
+    refuse_stray_days(table, names[0], placed.keep(has_answers), columns.stretch.last_day)
     twins = partial(Twins, unnamed, [roles.person, *names] if roles.person else names, ids.codes)
     rows_of_days = twins(placed.rows, placed.opens_day)
     numbered = number_beeps(rows_of_days, placed, days, counter, answered, roles, columns)

@@ -118,6 +118,20 @@ def stray_codes(columns: Mapping[str, Floats], *, of_people: bool = False) -> di
     return {name: sorted(codes, key=lambda code: (code < 0, abs(code))) for name, codes in found.items()}
 
 
+def codes_in_score(scores: Floats) -> list[float]:
+    """The likely missing codes in a questionnaire's totals, one a person. A long, thin tail holds none."""
+    codes = stray_codes({"": scores}, of_people=True)[""]
+    tally = _Tally(*np.unique(scores[~np.isnan(scores)], return_counts=True)).without(codes)
+    if len(tally) > LIKERT_TOP:
+        for end in (tally.low, tally.top):
+            rest = tally.without([end])
+            gap = max(rest.low - end, end - rest.top) / (rest.top - rest.low)
+            is_heap = tally.count(end) >= OFTEN and gap > 1 / 4
+            if (end == -9 or is_long_code(end)) and (is_heap or (end < 0 and gap > 1 / 2)):
+                codes.append(end)
+    return codes
+
+
 def _codes_in(tally: _Tally, scales: _Scales, numbers: Floats, of_people: bool) -> list[float]:
     codes = _far_below(tally)
     codes += _far_above(tally.without(codes), scales, of_people)

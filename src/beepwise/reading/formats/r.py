@@ -118,7 +118,8 @@ def _convert(column: _Classed) -> "pd.Series[Any]":
     match column.kind:
         case "factor":
             levels = np.array([None, *attributes["levels"].tolist()], dtype=object)
-            return _plain(levels[values.fillna(0).to_numpy(dtype=int)])
+            in_order = pd.CategoricalDtype(_plain(levels).dropna().unique())
+            return _plain(levels[values.fillna(0).to_numpy(dtype=int)]).astype(in_order)
         case "POSIXct":
             moments = pd.to_datetime(values, unit="s", utc=True).dt.round("ms")
             return moments.dt.tz_convert(column.text("tzone") or "UTC")

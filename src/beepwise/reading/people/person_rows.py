@@ -1,6 +1,6 @@
 """Where a person's outcome, covariates, site and family are written: on beeps, other rows or another file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -26,9 +26,10 @@ class PersonRows:
 
     table: RawTable
     ids: Coded
+    is_people_file: bool = False
 
     def keep(self, rows: Bools) -> "PersonRows":
-        return PersonRows(self.table.keep(rows), self.ids.take(rows))
+        return replace(self, table=self.table.keep(rows), ids=self.ids.take(rows))
 
 
 def in_diary(everything: PersonRows, chosen: Bools, roles: Roles, name: str) -> PersonRows:
@@ -75,4 +76,4 @@ def in_people_file(source: Source, roles: Roles, diary_ids: list[str]) -> tuple[
         )
         raise DiaryError("no-shared-ids", text, place=table.place(column=person))
     ids = Coded(diary_ids, np.append(place, GAP)[listed.codes])
-    return PersonRows(table, ids).keep(~ids.gaps), len(spare)
+    return PersonRows(table, ids, is_people_file=True).keep(~ids.gaps), len(spare)
