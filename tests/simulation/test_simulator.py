@@ -102,3 +102,28 @@ def test_wrong_arguments_are_named(name, value):
         simulate_diary(**{name: value})
     problem = error.value.problem
     assert (problem.code, problem.place.option, problem.value) == ("bad-value", name, value)
+
+
+def of_people(**options):
+    return (
+        simulate_diary(2000, 2, **options)
+        .groupby("person")
+        .agg(lambda values: values.mean() if values.dtype.kind in "if" else values.iloc[0])
+    )
+
+
+@pytest.mark.parametrize("effect", [0, 1])
+@pytest.mark.parametrize("skewed", [True, False])
+def test_a_score_follows_its_baseline_and_the_diary_only_with_an_effect(skewed, effect):
+    people = of_people(kind="score", effect=effect, scenario=Scenario(skewed=skewed))
+    score = people["score"]
+    assert "status" not in people
+    assert 0.6 < score.corr(people["score_before"]) < 0.75
+    assert score.corr(people["down"]) > 0.2 if effect else abs(score.corr(people["down"])) < 0.06
+    assert ((score == 0).mean() > 0.2 and score.skew() > 1) if skewed else abs(score.skew()) < 0.2
+
+
+def test_relatives_lie_halfway():
+    means = of_people(kind="groups", effect=2).groupby("status")["cheerful"].mean()
+    assert means["control"] - means["patient"] > 0.5
+    assert means["relative"] == pytest.approx(means[["control", "patient"]].mean(), abs=0.1)

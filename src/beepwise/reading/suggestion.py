@@ -50,7 +50,9 @@ def suggest_options(source: Source) -> dict[str, str]:
     options["items"] = ",".join(_items(sample, others, people)) or "A,B,C"
     if outcome := found["outcome"]:
         values = categories(source.load([outcome]), outcome)
-        options |= {"outcome": outcome} | ({} if is_score(values) else _classes(values))
+        options["outcome"] = outcome
+        if not is_score(values):
+            options |= _classes(values)
     return {option: value for option, value in options.items() if value}
 
 

@@ -60,7 +60,8 @@ class AuditReport:
         ]
         left_out = [f"{count:,} rows: {reason}." for reason, count in reading.rows_left_out.items()]
         for reason, count in reading.people_left_out.items():
-            left_out.append(f"{count:,} people: {reason}. {quoted(self.left_out.get(reason, []))}")
+            people = counted(count, "person", "people")
+            left_out.append(f"{people}: {reason}. {quoted(self.left_out.get(reason, []))}")
         concerns = [concern.text for concern in audit.concerns]
         if self.identical:
             concerns.append(f"Those with identical answers: {quoted(self.identical)}.")

@@ -44,7 +44,7 @@ def _round_edges(ordered: Floats) -> Floats:
     rough = (high - low or abs(high) or 1) / min(MOST_BINS, len(ordered) // SMALLEST_GROUP)
     power = 10 ** np.floor(np.log10(rough))
     step = power * next(factor for factor in (1, 2, 5, 10) if factor * power >= rough)
-    is_whole = _are_multiples(ordered, 1) and step < 100
+    is_whole = _are_multiples(ordered, 1)
     step = max(step, 1) if is_whole else step
     unit = (
         1
@@ -56,6 +56,8 @@ def _round_edges(ordered: Floats) -> Floats:
     if is_whole and low == ordered[0]:
         # Zeros are often a heap, which gets a bin of its own.
         edges = np.unique([low - 0.5, low + 0.5, *edges[1:]])
+    if is_whole and high == ordered[-1]:
+        edges[-1] = high + 0.5
     in_first, in_last = (np.histogram(ordered, ends)[0][0] for ends in (edges[:2], edges[-2:]))
     inner = edges[int(in_first < SMALLEST_GROUP) : len(edges) - int(in_last < SMALLEST_GROUP)]
     return np.asarray(inner if len(inner) > 1 else edges)

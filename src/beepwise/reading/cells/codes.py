@@ -121,15 +121,25 @@ def stray_codes(columns: Mapping[str, Floats], *, of_people: bool = False) -> di
 def codes_in_score(scores: Floats) -> list[float]:
     """The likely missing codes in a questionnaire's totals, one a person. A long, thin tail holds none."""
     codes = stray_codes({"": scores}, of_people=True)[""]
-    tally = _Tally(*np.unique(scores[~np.isnan(scores)], return_counts=True)).without(codes)
-    if len(tally) > LIKERT_TOP:
-        for end in (tally.low, tally.top):
-            rest = tally.without([end])
-            gap = max(rest.low - end, end - rest.top) / (rest.top - rest.low)
-            is_heap = tally.count(end) >= OFTEN and gap > 1 / 4
-            if (end == -9 or is_long_code(end)) and (is_heap or (end < 0 and gap > 1 / 2)):
-                codes.append(end)
-    return codes
+    tally = _Tally(*np.unique(scores[~np.isnan(scores)], return_counts=True))
+    rest = tally.without(codes)
+    if (digits := [code for code in codes if 7 <= code <= 9]) and len(rest):
+        # With one value a person, a small gap in the tail is no sign of a scale's end.
+        is_heap = digits[0] - rest.top > 1 and tally.count(*digits) >= OFTEN
+        if not is_heap and (rest.low < 1 or digits[0] - rest.top < 3):
+            codes = [code for code in codes if code not in digits]
+    if len(rest) <= LIKERT_TOP:
+        return codes
+    return codes + [end for end in (rest.low, rest.top) if _is_code_beyond(end, rest)]
+
+
+def _is_code_beyond(end: float, tally: _Tally) -> bool:
+    """Such as 99 above T-scores, or -9 below z-scores."""
+    rest = tally.without([end])
+    gap = max(rest.low - end, end - rest.top) / (rest.top - rest.low)
+    if end == 99 or (is_long_code(end) and tally.count(end) >= OFTEN):
+        return gap > 1 / 4
+    return end < 0 and (end == -9 or is_long_code(end)) and gap > 1 / 2
 
 
 def _codes_in(tally: _Tally, scales: _Scales, numbers: Floats, of_people: bool) -> list[float]:

@@ -82,7 +82,10 @@ class OutcomeColumn:
         for label in labels:
             if not self.values.among([label]).any():
                 text = f'{self.found}, but not "{label}", which `{option}` names.'
-                fix = choose(option, self.values.present(), when)
+                present = self.values.present()
+                fix = choose(option, present, when)
+                if option == "groups":
+                    fix = Fix(option, example=",".join(present[:MOST_CHOICES]) or None, when=when)
                 raise DiaryError("unknown-value", text, fix, place=self.place, value=label)
         return self.values.among(labels)
 
