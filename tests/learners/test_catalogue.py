@@ -8,8 +8,9 @@ from sklearn.metrics import roc_auc_score
 import beepwise as bw
 from beepwise import learners
 from beepwise.learners.catalogue import LEARNERS, MODELS, SELECTORS, Size, register
-from beepwise.learners.tuning.classifier import TunedClassifier, crossed
+from beepwise.learners.tuning.classifier import TunedClassifier
 from beepwise.learners.tuning.inputs import positive_values
+from beepwise.learners.tuning.model import crossed
 from beepwise.plans.file import load_plan
 from beepwise.plans.sizes import effort
 from beepwise.problems import PlanError

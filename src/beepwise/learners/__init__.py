@@ -1,4 +1,4 @@
-"""Filters, selectors, components and classifiers, as scikit-learn estimators.
+"""Filters, selectors, components, classifiers and regressors, as scikit-learn estimators.
 
 Importing a learner's module registers it in the catalogue, and plans list the learners in this order.
 """
@@ -22,3 +22,6 @@ from beepwise.learners.linear.logistic import Logistic as Logistic
 from beepwise.learners.linear.logistic import RidgeLogistic as RidgeLogistic
 from beepwise.learners.linear.stepwise import StepwiseLogistic as StepwiseLogistic
 from beepwise.learners.blend import Blend as Blend
+from beepwise.learners.linear.ridge import Ridge as Ridge
+from beepwise.learners.linear.ridge_blend import RidgeBlend as RidgeBlend
+from beepwise.learners.forests.regression import RegressionForest as RegressionForest

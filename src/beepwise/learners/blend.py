@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from math import isqrt
 from numbers import Real
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from scipy.special import logit
@@ -14,9 +14,9 @@ from beepwise.learners.catalogue import MODELS, register
 from beepwise.learners.forests.forest import ForestModel
 from beepwise.learners.forests.growing import FOREST_SIZE, Growth, RankedColumns, Trees, held_out_log_odds
 from beepwise.learners.linear.block_ridge import block_ridge
-from beepwise.learners.tuning.classifier import Setting
 from beepwise.learners.tuning.folds import held_out_rows
 from beepwise.learners.tuning.inputs import as_list, count, positive_values
+from beepwise.learners.tuning.model import Setting
 
 BLOCKS = (
     (r"\.level", 0.02),
@@ -55,7 +55,7 @@ class Blend(ForestModel):
     """
 
     calibrates = True
-    reads_names: ClassVar[bool] = True
+    reads_names = True
 
     blocks: Any = BLOCKS
     forest_share: Any = 0.3

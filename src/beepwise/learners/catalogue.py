@@ -80,16 +80,19 @@ class Learner:
 
 SELECTORS: dict[str, Learner] = {}
 MODELS: dict[str, Learner] = {}
+"""For two groups."""
+REGRESSORS: dict[str, Learner] = {}
+"""For a score, and for several groups through their indicators. One may have the name of its two-class twin."""
 LEARNERS = ChainMap(MODELS, SELECTORS)
 
 
 def register(
     among: dict[str, Learner], name: str, words: str, **facts: Any
 ) -> Callable[[Estimator], Estimator]:
-    """A class decorator that adds to `SELECTORS` or `MODELS`. The facts are fields of `Learner`."""
+    """A class decorator that adds to one of the three. The facts are fields of `Learner`."""
 
     def add(estimator: Estimator) -> Estimator:
-        if name in LEARNERS:
+        if name in (REGRESSORS if among is REGRESSORS else LEARNERS):
             raise ValueError(f'There is already a learner "{name}".')
         among[name] = Learner(estimator, words, **facts)
         return estimator
@@ -97,10 +100,10 @@ def register(
     return add
 
 
-def build(name: str, settings: Mapping[str, Any]) -> Any:
+def build(name: str, settings: Mapping[str, Any], among: Mapping[str, Learner] = LEARNERS) -> Any:
     """The unfitted filter, selector or model of that name."""
     if name == NEAR_CONSTANT:
         return NearConstantFilter()
     if threshold := CORRELATION.fullmatch(name):
         return CorrelationFilter(threshold=float(threshold[1]))
-    return LEARNERS[name].build(settings)
+    return among[name].build(settings)

@@ -1,4 +1,4 @@
-"""Growing, following and permuting classification trees.
+"""Growing, following and permuting trees.
 
 A node's random numbers derive from its tree's seed and its path from the root, so a subtree can be left
 ungrown without changing any other. Indices are unsigned where that spares a test for negative ones.
@@ -12,6 +12,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from beepwise.arrays import Bools, Floats, Ints, compiled
 
 # A tally holds three counts in one integer: bootstrap draws, draws of cases, and distinct rows.
+# For a number from 0 to `top`, the second count is its sum, and the same gain is the fall in squared error.
 _BITS = 21
 MAX_ROWS = (1 << _BITS) - 2
 _FIELD = (1 << _BITS) - 1
@@ -77,13 +78,14 @@ def _best_split(
     total: int,
     tries: int,
     min_leaf: int,
+    top: int,
     key: int,
     scratch: tuple[Ints, Ints, Ints, Ints],
 ) -> tuple[int, int]:
     """The best of `tries` random columns (more, while all are constant) and its last code to go left."""
     bins, words, deck, swapped = scratch
     cases = total >> _BITS & _FIELD
-    perfect = float(cases * ((total & _FIELD) - cases))
+    perfect = float(cases * ((total & _FIELD) * top - cases))
     least = min_leaf * _ONE_ROW
     best, best_column, best_cut = -1.0, -1, -1
     drawn, varied = 0, False
@@ -155,10 +157,10 @@ def _part_held_out(coded: Ints, levels: Floats, threshold: float, rows: Ints) ->
 @compiled(_nrt=False)
 def grow(
     table: tuple[Ints, Floats, Ints],
-    is_case: Bools,
+    target: Ints,
     training: Ints,
     held_out: Ints,
-    options: tuple[int, int, int, int],
+    options: tuple[int, int, int, int, int],
     nodes: tuple[Ints, Floats, Ints, Floats, Ints],
     sums: Floats,
     work: tuple[Ints, Ints, Ints],
@@ -169,7 +171,7 @@ def grow(
     With `held_out` rows, grow only what these reach, keep nothing, and add their leaf shares to `sums`.
     """
     codes, levels, distinct = table
-    trees, tries, min_leaf, seed = options
+    trees, tries, min_leaf, seed, top = options
     columns, thresholds, children, shares, roots = nodes
     rows, tallies, stack = work
     keeps = len(held_out) == 0
@@ -179,7 +181,7 @@ def grow(
         size, total = 0, 0
         for index in range(len(training)):
             row, draws = training[index], tallies[index]
-            tally = draws + (draws * is_case[row] << _BITS) + _ONE_ROW
+            tally = draws + (draws * target[row] << _BITS) + _ONE_ROW
             rows[_unsigned(size)], tallies[_unsigned(size)] = row, tally
             size += draws > 0
             total += tally * (draws > 0)
@@ -190,11 +192,11 @@ def grow(
             size, cases, draws = total >> 2 * _BITS, total >> _BITS & _FIELD, total & _FIELD
             sample, weights = rows[start : start + size], tallies[start : start + size]
             column, cut = -1, -1
-            if (cases > 0) & (cases < draws) & (size >= 2 * min_leaf) & (keeps | (last > first)):
+            if (cases > 0) & (cases < draws * top) & (size >= 2 * min_leaf) & (keeps | (last > first)):
                 column, cut = _best_split(
-                    codes, distinct, sample, weights, total, tries, min_leaf, key, scratch
+                    codes, distinct, sample, weights, total, tries, min_leaf, top, key, scratch
                 )
-            columns[node], shares[node] = column, cases / draws
+            columns[node], shares[node] = column, cases / (draws * top)
             if column >= 0:
                 left, above = _part_sample(codes[column], cut, sample, weights)
                 low, high = levels[column, cut], levels[column, above]

@@ -17,9 +17,12 @@ from beepwise.learners.forests.growing import (
     grow,
     held_out_log_odds,
 )
-from beepwise.learners.tuning.classifier import Setting, TunedClassifier
+from beepwise.learners.tuning.classifier import TunedClassifier
 from beepwise.learners.tuning.folds import held_out_rows
 from beepwise.learners.tuning.inputs import as_list, count
+from beepwise.learners.tuning.model import Setting
+
+SIZES = {"trees": FOREST_SIZE, "min_leaf": Size(1_000_000)}
 
 
 class ForestModel(TunedClassifier):
@@ -39,27 +42,12 @@ class ForestModel(TunedClassifier):
         )
 
 
-@register(
-    MODELS,
-    "forest",
-    "a random forest",
-    arrays=Trees._fields,
-    sizes={"trees": FOREST_SIZE, "min_leaf": Size(1_000_000)},
-)
-@dataclass(eq=False, repr=False)
-class RandomForest(ForestModel):
-    """Breiman's forest: bootstrap samples, Gini splits midway between values, and no pruning.
+class ForestSettings:
+    """The grid of a forest for classes or for numbers."""
 
-    `columns_per_split` takes counts, "sqrt" and "third" (of the columns, rounded down). `min_leaf` is the
-    fewest distinct training rows in a leaf.
-    """
-
-    standardises = False
-
-    columns_per_split: Any = (2, "sqrt", "third")
-    trees: int = 500
-    _: KW_ONLY
-    min_leaf: int = 1
+    columns_per_split: Any
+    trees: int
+    min_leaf: int
 
     def _grid(self, columns: int) -> list[Setting]:
         count("trees", self.trees)
@@ -78,6 +66,23 @@ class RandomForest(ForestModel):
 
     def _growth(self, setting: Setting, seed: int) -> Growth:
         return Growth(int(self.trees), setting["columns_per_split"], int(self.min_leaf), seed)
+
+
+@register(MODELS, "forest", "a random forest", arrays=Trees._fields, sizes=SIZES)
+@dataclass(eq=False, repr=False)
+class RandomForest(ForestSettings, ForestModel):
+    """Breiman's forest: bootstrap samples, Gini splits midway between values, and no pruning.
+
+    `columns_per_split` takes counts, "sqrt" and "third" (of the columns, rounded down). `min_leaf` is the
+    fewest distinct training rows in a leaf.
+    """
+
+    standardises = False
+
+    columns_per_split: Any = (2, "sqrt", "third")
+    trees: int = 500
+    _: KW_ONLY
+    min_leaf: int = 1
 
     def _path(self, X: Floats, is_case: Bools, folds: Ints, grid: list[Setting], seed: int) -> Floats:
         table = RankedColumns.of(X)

@@ -1,5 +1,6 @@
 """Forests as plain arrays: growing them, predicting from them, and their columns' importance."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,7 +19,8 @@ class Trees(NamedTuple):
         column: The column that the node splits on; -1 for a leaf.
         threshold: Values up to this go left.
         children: The left child, which the right one follows; -1 for a leaf.
-        value: The share of cases among the bootstrap draws in the node, inner nodes included.
+        value: The share of cases among the bootstrap draws in the node, inner nodes included. For a number, the
+            draws' mean as a share of `Growth.top`.
         roots: Each tree's first node.
     """
 
@@ -27,6 +29,15 @@ class Trees(NamedTuple):
     children: Ints
     value: Floats
     roots: Ints
+
+    @classmethod
+    def joined(cls, forests: Sequence[Self]) -> Self:
+        moved, start = [], 0
+        for forest in forests:
+            children = np.where(forest.children < 0, -1, forest.children + start)
+            moved.append(forest._replace(children=children, roots=forest.roots + start))
+            start += len(forest.column)
+        return cls._make(map(np.concatenate, zip(*moved, strict=True)))
 
 
 class RankedColumns(NamedTuple):
@@ -65,26 +76,46 @@ class Growth(NamedTuple):
     columns_per_split: int
     min_leaf: int
     seed: int
+    top: int = 1
+    """The target is a whole number from 0 to this. For two classes, it says who is a case."""
 
 
-def grow(table: RankedColumns, is_case: Bools, training: Bools, growth: Growth) -> Trees:
+def finest_scale(rows: int) -> int:
+    """The highest `Growth.top` whose sum over the rows the kernel can count."""
+    return min(1023, kernel.MAX_ROWS // rows)
+
+
+def grow(table: RankedColumns, target: Bools | Ints, training: Bools, growth: Growth) -> Trees:
     """The forest of the `training` rows."""
-    (*of_nodes, roots), count, _ = _grow(table, is_case, training, np.zeros_like(training), growth)
+    (*of_nodes, roots), count, _ = _grow(table, target, training, np.zeros_like(training), growth)
     return Trees._make([*(array[:count].copy() for array in of_nodes), roots])
 
 
-def held_out_log_odds(table: RankedColumns, is_case: Bools, held_out: Bools, growth: Growth) -> Floats:
+def held_out_shares(table: RankedColumns, target: Ints, held_out: Bools, growth: Growth) -> Floats:
     """Exactly what the forest of the other rows gives the `held_out` ones, without growing all of it."""
-    sums = _grow(table, is_case, ~held_out, held_out, growth)[2]
-    return _log_odds(sums[held_out], growth.trees)
+    return _grow(table, target, ~held_out, held_out, growth)[2][held_out] / growth.trees
+
+
+def held_out_log_odds(table: RankedColumns, is_case: Bools, held_out: Bools, growth: Growth) -> Floats:
+    """The same as log-odds."""
+    return _log_odds(_grow(table, is_case, ~held_out, held_out, growth)[2][held_out], growth.trees)
+
+
+def forest_shares(trees: Trees, X: Floats) -> Floats:
+    """For each row, the mean over trees of its leaf's value."""
+    return _leaf_sums(trees, X) / len(trees.roots)
 
 
 def forest_log_odds(trees: Trees, X: Floats) -> Floats:
-    """Each row's log-odds of being a case, from the mean over trees of its leaf's share of cases."""
+    """The same as the log-odds of being a case."""
+    return _log_odds(_leaf_sums(trees, X), len(trees.roots))
+
+
+def _leaf_sums(trees: Trees, X: Floats) -> Floats:
     values = np.ascontiguousarray(X, dtype=np.float64)
     if values.ndim != 2 or not np.isfinite(values).all():
         raise ValueError("A forest predicts from a table of finite numbers, rows by columns.")
-    return _log_odds(kernel.share_sums(values, _checked(trees, values.shape[1])), len(trees.roots))
+    return kernel.share_sums(values, _checked(trees, values.shape[1]))
 
 
 def permutation_importance(trees: Trees, X: Floats, is_case: Bools, seed: int) -> Floats:
@@ -125,7 +156,7 @@ def _checked(trees: Trees, columns: int) -> Trees:
 
 
 def _grow(
-    table: RankedColumns, is_case: Bools, training: Bools, held_out: Bools, growth: Growth
+    table: RankedColumns, target: Bools | Ints, training: Bools, held_out: Bools, growth: Growth
 ) -> tuple[Trees, int, Floats]:
     """Room for nodes, how much of it was used, and the held-out rows' sums of leaf shares."""
     size, (columns, levels) = int(training.sum()), table.levels.shape
@@ -137,15 +168,15 @@ def _grow(
         np.empty(room),
         np.empty(growth.trees, np.int32),
     )
-    sums = np.zeros(len(is_case))
+    sums = np.zeros(len(target))
     work = np.empty(size, np.uint32), np.empty(size, np.int64), np.empty((size, 6), np.int64)
     bins, words = np.zeros(levels, np.int64), np.zeros(levels // 32 + 1, np.int64)
     count = kernel.grow(
         (table.codes, table.levels, table.distinct),
-        np.array(is_case),
+        target.astype(np.int16),
         np.flatnonzero(training).astype(np.uint32),
         np.flatnonzero(held_out).astype(np.uint32),
-        (growth.trees, growth.columns_per_split, growth.min_leaf, growth.seed),
+        (growth.trees, growth.columns_per_split, growth.min_leaf, growth.seed, growth.top),
         (trees.column, trees.threshold, trees.children, trees.value, trees.roots),
         sums,
         work,

@@ -21,8 +21,9 @@ from beepwise.learners.kernel.similarity import (
     polynomial_grid,
     radial_grid,
 )
-from beepwise.learners.tuning.classifier import Setting, TunedClassifier
+from beepwise.learners.tuning.classifier import TunedClassifier
 from beepwise.learners.tuning.folds import held_out_rows
+from beepwise.learners.tuning.model import Setting
 
 # A logistic variable is a normal one whose standard deviation is twice a Kolmogorov variable (Andrews and
 # Mallows 1974). These are the nodes and weights of the trapezoid rule for that mixture, on a log scale.

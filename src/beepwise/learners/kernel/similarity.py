@@ -7,8 +7,8 @@ import numpy as np
 
 from beepwise.arrays import Floats
 from beepwise.learners.catalogue import Size
-from beepwise.learners.tuning.classifier import Setting, crossed
 from beepwise.learners.tuning.inputs import positive_values
+from beepwise.learners.tuning.model import Setting, crossed
 
 Kernel = Literal["radial", "polynomial", "linear"]
 

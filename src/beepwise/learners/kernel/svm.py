@@ -19,9 +19,10 @@ from beepwise.learners.kernel.similarity import (
     polynomial_grid,
     radial_grid,
 )
-from beepwise.learners.tuning.classifier import Setting, TunedClassifier
+from beepwise.learners.tuning.classifier import TunedClassifier
 from beepwise.learners.tuning.folds import held_out_rows
 from beepwise.learners.tuning.inputs import positive_values
+from beepwise.learners.tuning.model import Setting
 
 COSTS = tuple(2.0**power for power in range(-3, 5))
 LINEAR_COSTS = tuple(2.0**power for power in range(-9, 1))

@@ -10,8 +10,9 @@ from beepwise.arrays import Bools, Floats, Ints
 from beepwise.learners.catalogue import MODELS, register
 from beepwise.learners.linear.newton import independent_columns, minimise, signed_design
 from beepwise.learners.linear.ridge_path import held_out_log_odds
-from beepwise.learners.tuning.classifier import Setting, TunedClassifier
+from beepwise.learners.tuning.classifier import TunedClassifier
 from beepwise.learners.tuning.inputs import positive_values
+from beepwise.learners.tuning.model import Setting
 
 PENALTIES = tuple(10 ** (power / 2) for power in range(-2, 9))
 

@@ -16,7 +16,7 @@ from beepwise.learners.linear.newton import (
     inverse_hessian,
     minimise,
 )
-from beepwise.learners.tuning.classifier import Setting
+from beepwise.learners.tuning.model import Setting
 
 _TIE = 1e-7  # In half the AIC, which is the loss plus the number of columns.
 _REPAIRS = 4

@@ -9,8 +9,9 @@ from scipy.special import expit
 from beepwise.arrays import Bools, Floats
 from beepwise.learners.catalogue import MODELS, Size, register
 from beepwise.learners.neural._network import lay_out, minimise
-from beepwise.learners.tuning.classifier import Setting, TunedClassifier, crossed
+from beepwise.learners.tuning.classifier import TunedClassifier
 from beepwise.learners.tuning.inputs import positive_values
+from beepwise.learners.tuning.model import Setting, crossed
 
 UNITS = (1, 3, 5)
 DECAYS = (0.01, 0.1, 1.0)

@@ -1,0 +1,1 @@
+"""Models around models: for several groups, and beside a baseline score."""
