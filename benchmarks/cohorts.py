@@ -14,6 +14,7 @@ from beepwise.measures.feature_sets import table_named
 from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.outcomes.two_groups.metrics import rates
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.runner import analyse
@@ -25,7 +26,7 @@ FRESH_SEED = 10**6
 
 def cohort_study(plan, seed, **simulation):
     diary = bw.read(bw.simulate(seed=seed, **simulation), days="all")
-    return Study(diary, load_plan({"rankings": "none", "seed": seed} | plan).for_diary(diary))
+    return Study(diary, plan_for(diary, load_plan({"rankings": "none", "seed": seed} | plan)))
 
 
 def results(study):

@@ -14,6 +14,7 @@ from measuring import row
 
 import beepwise as bw
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.results.answers import sites_at_chance
 from beepwise.results.summary import StudySummary
 from beepwise.simulation.diaries import Scenario, simulate_diary
@@ -93,7 +94,7 @@ def site_verdict(seed, plan=None):
     table = simulate_diary(sites=4, effect=0, seed=seed, scenario=Scenario(site_shift=0.8, site_case_mix=1.5))
     diary = bw.read(table, site="site", days="all")
     plan = load_plan(plan or {"headline": "default", "repeats": 2}, rankings="none")
-    return results(Study(diary, plan.for_diary(diary)))[1]
+    return results(Study(diary, plan_for(diary, plan)))[1]
 
 
 def sites_diary(seed, people, sites, effect, *, first_is_noise):
@@ -111,7 +112,7 @@ def named_sites(seed, people, sites, effect, first_is_noise):
     table, first = sites_diary(seed, people, sites, effect, first_is_noise=first_is_noise)
     diary = bw.read(table, site="site", days="all")
     plan = load_plan(CHEAP | {"pipelines": [], "repeats": 1}, rankings="none")
-    summary = StudySummary.model_validate(results(Study(diary, plan.for_diary(diary)))[1])
+    summary = StudySummary.model_validate(results(Study(diary, plan_for(diary, plan)))[1])
     named = {row.site for row in sites_at_chance(summary)}
     return {
         "within sites": summary.sites.main.value,

@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_limits
 
 import beepwise as bw
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Round, Study
 
@@ -64,7 +65,7 @@ def cores(scratch):
 def steps(file):
     """Seconds for each step on one outer fold."""
     diary = bw.read(file, covariates="age,sex", days="all")
-    study = Study(diary, load_plan("standard").for_diary(diary))
+    study = Study(diary, plan_for(diary, load_plan("standard")))
     everyone = np.arange(len(diary))
     found = {
         "reading the file": seconds(lambda: bw.read(file)),

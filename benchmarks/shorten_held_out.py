@@ -20,6 +20,7 @@ from beepwise.execution.executor import InProcess
 from beepwise.execution.scheduler import Scheduler
 from beepwise.execution.store import MemoryStore
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.shortening.protocols import Schedule
 from beepwise.shortening.search import PLAN, shortening_summary
 from beepwise.shortening.tasks import Trainer
@@ -48,7 +49,7 @@ def real_cohorts(folder):
 
 def one_split(diary, seed, losses=LOSSES):
     """A row for each allowed loss."""
-    study = Study.of(diary, load_plan(PLAN, repeats=1, seed=seed).for_diary(diary))
+    study = Study.of(diary, plan_for(diary, load_plan(PLAN, repeats=1, seed=seed)))
     everyone, is_case = np.arange(len(diary)), study.outcome.values
     training, held_out = map(
         np.sort, train_test_split(everyone, test_size=1 / 3, stratify=is_case, random_state=seed)

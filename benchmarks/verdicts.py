@@ -13,6 +13,7 @@ from measuring import row
 
 import beepwise as bw
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.study.study import Study
 
 PLAN = {"headline": "default", "repeats": 5, "rankings": "none", "ladder": False}
@@ -32,7 +33,7 @@ def summary_of(difference, seed, diary=None, **plan):
     getattr(cohort, difference)()
     read = bw.read(cohort.table, days="all", **cohort.options)
     keys = PLAN | {"seed": seed, "dynamics": QUESTIONS[difference] == "dynamics_add"} | plan
-    return results(Study.of(read, load_plan(keys).for_diary(read)))[1]
+    return results(Study.of(read, plan_for(read, load_plan(keys))))[1]
 
 
 def verdicts(difference, seed):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_serializer, model_validator
 
@@ -87,6 +87,31 @@ class Scored(Record):
 
     def with_estimates(self, estimates: Mapping[str, Estimate]) -> Self:
         return self.changed(estimates={**self.estimates, **estimates})
+
+
+class OfMetric(Record):
+    """A record with fields whose names in JSON hold that of the main metric, as `observed_auc` does."""
+
+    IN_JSON: ClassVar[dict[str, str]]
+    metric: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_metric_in_names(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or "metric" in data:
+            return data
+        start = next(iter(cls.IN_JSON.values())).removesuffix("{}")
+        metric = next((name.removeprefix(start) for name in data if name.startswith(start)), "")
+        return (
+            data
+            | {"metric": metric}
+            | {own: data.get(name.format(metric)) for own, name in cls.IN_JSON.items()}
+        )
+
+    @model_serializer(mode="wrap")
+    def _flatten_estimates(self, serialise: Any) -> Any:
+        fields = (each for each in serialise(self).items() if each[0] != "metric")
+        return {self.IN_JSON.get(name, name).format(self.metric): value for name, value in fields}
 
 
 def flattened(estimates: Mapping[str, Estimate]) -> dict[str, float]:

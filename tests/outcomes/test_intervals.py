@@ -8,7 +8,7 @@ from beepwise.outcomes.two_groups.calibration import calibration
 from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.outcomes.two_groups.outcome import TwoGroups
 from beepwise.outcomes.two_groups.usefulness import usefulness
-from beepwise.validation.intervals import Sample, standard_error, wilson
+from beepwise.validation.intervals import Sample, wilson, wilson_error
 from beepwise.validation.predictions import Predictions
 
 
@@ -130,4 +130,4 @@ def test_a_perfect_rate_keeps_its_interval_beside_a_poor_one():
 
 @pytest.mark.parametrize("share", [0, 0.1, 0.5, 0.97])
 def test_a_standard_error_is_recovered_from_wilsons_interval(share):
-    assert standard_error(wilson(share, 30)) == pytest.approx(np.sqrt(share * (1 - share) / 30))
+    assert wilson_error(wilson(share, 30)) == pytest.approx(np.sqrt(share * (1 - share) / 30))

@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 import beepwise as bw
 from beepwise.diary.shuffles import shuffled_in_time
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Round, Study
 from beepwise.validation.shuffles import shuffled_labels
@@ -28,7 +29,7 @@ def standard(table, tmp_path_factory):
 
 def study_of(table, plan=RIDGE, **columns):
     diary = bw.read(table, days="all", **columns)
-    return Study(diary, load_plan(plan).for_diary(diary))
+    return Study(diary, plan_for(diary, load_plan(plan)))
 
 
 def test_standard_runs_every_pipeline_on_the_same_folds(standard):

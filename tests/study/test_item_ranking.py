@@ -22,4 +22,4 @@ def test_each_next_item_lowers_the_ridge_loss_most(people):
     expected = []
     for _ in items:
         expected.append(min(set(items) - set(expected), key=lambda item: loss([*expected, item])))
-    assert rank_items(items, ["age"], names, values, is_case) == expected
+    assert rank_items(items, ["age"], names, values, is_case[:, None]) == expected

@@ -102,7 +102,7 @@ def test_rankings_and_selection_frequency(screen):
 def test_design_choices_are_adjusted_for_an_unbalanced_grid():
     rows = [("none", "weak", 0.6), ("none", "strong", 0.8), ("mixed", "strong", 0.8)]
     board = pd.DataFrame(rows, columns=["selector", "model", "auc"]).assign(series="a", rule="b", filter="c")
-    found = {row.option: row.as_data() for row in by_design_choice(board, "auc")}
+    found = {row.option: row.as_data() for row in by_design_choice(board, "auc", "auc")}
     assert found["mixed"]["mean_auc"] - found["none"]["mean_auc"] == pytest.approx(0.1)
     assert found["mixed"]["adjusted_auc"] == pytest.approx(found["none"]["adjusted_auc"])
     assert found["strong"]["adjusted_auc"] - found["weak"]["adjusted_auc"] == pytest.approx(0.2)

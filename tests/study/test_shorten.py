@@ -121,7 +121,7 @@ def test_ranking_sees_dynamics_and_passes_over_a_copy():
     is_case = rng.random(400) < 0.5
     strong, weak, noise = rng.normal(size=(3, 400)) + np.outer([1.2, 0.7, 0], is_case)
     names = ["a.level", "b.level", "c.level", "d.carryover"]
-    ranked = rank_items("abcd", [], names, np.column_stack([noise, strong, strong, weak]), is_case)
+    ranked = rank_items("abcd", [], names, np.column_stack([noise, strong, strong, weak]), is_case[:, None])
     assert ranked[:2] == ["b", "d"]
 
 

@@ -8,6 +8,7 @@ from honesty import CHEAP, named_sites, sites_diary
 import beepwise as bw
 from beepwise.outcomes.two_groups.outcome import TwoGroups
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.results.answers import sites_at_chance
 from beepwise.results.summary import StudySummary, ValidationSummary
 from beepwise.study.study import Study
@@ -46,6 +47,6 @@ def test_left_out_sites_weigh_as_their_pairs():
     table, _ = sites_diary(1, 150, 3, 1.0, first_is_noise=True)
     diary = bw.read(table, site="site", days="all")
     plan = load_plan(CHEAP | {"pipelines": [], "repeats": 1}, rankings="none")
-    sites = StudySummary.model_validate(results(Study(diary, plan.for_diary(diary)))[1]).sites
+    sites = StudySummary.model_validate(results(Study(diary, plan_for(diary, plan)))[1]).sites
     aucs, pairs = zip(*((row.main.value, row.cases * row.controls) for row in sites.by_site), strict=True)
     assert sites.left_out[plan.headline].main.value == pytest.approx(np.average(aucs, weights=pairs))

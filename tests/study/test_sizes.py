@@ -5,6 +5,7 @@ import pytest
 import beepwise as bw
 from beepwise.cli.main import main
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.problems import PlanError
 from beepwise.study import runtime as forecast
 from beepwise.study.study import Study
@@ -61,7 +62,7 @@ def test_a_long_plan_on_few_people_is_announced(keys, message, diary):
 
 
 def test_the_standard_plan_on_few_people_is_not(diary):
-    assert not forecast.is_long(Study(diary, load_plan("standard").for_diary(diary)))
+    assert not forecast.is_long(Study(diary, plan_for(diary, load_plan("standard"))))
 
 
 @pytest.mark.parametrize(

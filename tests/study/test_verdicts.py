@@ -11,6 +11,7 @@ from beepwise.cli.wording import FLAGS
 from beepwise.diary.common_protocol import on_common_protocol
 from beepwise.diary.shuffles import shuffled_within_days
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.reporting.report import summary_text
 from beepwise.results.answers import answers_of
 from beepwise.results.summary import StudySummary
@@ -39,7 +40,7 @@ def cohort(mood=None, *, people=100, days=6, beeps=8, seed=0):
 
 def summary_of(table, plan=None, **columns):
     diary = bw.read(table, items=ITEMS, days="all", **columns)
-    return results(Study.of(diary, load_plan(PLAN | (plan or {})).for_diary(diary)))[1]
+    return results(Study.of(diary, plan_for(diary, load_plan(PLAN | (plan or {})))))[1]
 
 
 def first_screen(summary):

@@ -39,14 +39,14 @@ def shorten(
     cancel: Flag | None = None,
     **columns: Any,
 ) -> Results:
-    """Find the least burdensome protocol whose AUC is within `loss` of the full diary's, and write a report.
+    """Find the least burdensome protocol whose AUC or R² is within `loss` of the full diary's, and write a report.
 
     A search that was cut short carries on when it is called again.
 
     Args:
         diary: A file, a table or a `Diary`.
         out: The results folder. Default: a private temporary one.
-        loss: How much AUC the shorter diary may lose.
+        loss: How much of that the shorter diary may lose.
         without: Items to leave out together in one more comparison. Default: "suspicious", if that is an item.
         repeats: How often to repeat the cross-validation. Default: 3.
         seed, jobs, quiet, on_event, cancel: As for `run`.
@@ -57,7 +57,7 @@ def shorten(
         16
     """
     if not isinstance(loss, Real) or not 0 <= loss < 0.5:
-        raise bad_value("loss", loss, "a loss of AUC from 0 to below 0.5, such as 0.02")
+        raise bad_value("loss", loss, "a loss of AUC or R² from 0 to below 0.5, such as 0.02")
     with listening(quiet, on_event, cancel) as listener:
         study = study_of(diary, load_plan(PLAN, repeats=repeats, seed=seed), columns, listener)
         if study.diary.options.get("composite"):

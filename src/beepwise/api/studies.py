@@ -16,6 +16,7 @@ from beepwise.execution.store import DiskStore
 from beepwise.measures.covariates import refuse_identifiers
 from beepwise.output.files import user_path, write_json, write_text
 from beepwise.plans.file import PlanSource, is_toml, load_plan, plan_text
+from beepwise.plans.fitting import plan_for
 from beepwise.plans.plan import Plan
 from beepwise.problems import Fix, PlanError
 from beepwise.reading.as_diary import as_diary
@@ -40,6 +41,7 @@ def run(
     permutations: int | None = None,
     prevalence: float | None = None,
     classifiers: Mapping[str, Any] | None = None,
+    regressors: Mapping[str, Any] | None = None,
     quiet: bool = False,
     on_event: OnEvent | None = None,
     cancel: Flag | None = None,
@@ -61,6 +63,7 @@ def run(
         permutations: Test the result against this many reruns on shuffled labels.
         prevalence: The share of cases where the classifier would be used, for PPV and net benefit.
         classifiers: Your own scikit-learn classifiers, by the names that pipelines give them.
+        regressors: The same for a score.
         quiet: Show no progress.
         on_event: Gets each of `beepwise.events`, in place of the progress on screen.
         cancel: A `threading.Event`. Once it is set, the function stops with `Cancelled`.
@@ -86,7 +89,7 @@ def run(
             nested_choice=nested_choice or None,
             permutations=permutations,
             prevalence=prevalence,
-            classifiers=classifiers and dict(classifiers),
+            classifiers={**(classifiers or {}), **(regressors or {})} or None,
         )
         study = study_of(diary, chosen, columns, listener)
         if is_toml(plan):
@@ -105,7 +108,7 @@ def study_of(source: Any, plan: Plan, columns: Mapping[str, Any], listener: List
         diary = as_diary(source, dict(columns), needs_outcome=True)
     refuse_identifiers(diary)
     diary = without_rare_names(first_days(diary, diary.days or plan.days))
-    return Study.of(diary, plan.for_diary(diary))
+    return Study.of(diary, plan_for(diary, plan))
 
 
 def plan(name: str = "standard") -> str:

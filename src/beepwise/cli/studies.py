@@ -34,7 +34,7 @@ def run(
     quiet: Quiet = False,
     columns: ColumnOptions = UNNAMED,
 ) -> None:
-    """Cross-validate classifiers on a diary and write a report.
+    """Find how well a diary tells groups apart or predicts a score, and write a report.
 
     Args:
         diary: The diary, or a results folder's study.toml to repeat that study.

@@ -10,6 +10,7 @@ from sklearn.linear_model import ridge_regression
 from beepwise.arrays import Floats
 from beepwise.diary.audit.describe import audit
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
+from beepwise.diary.rarity import gives_away_a_few, is_rare
 from beepwise.diary.subgroups import MOST_CODES
 from beepwise.diary.trimming import first_days
 from beepwise.execution.versions import versions
@@ -33,8 +34,6 @@ from beepwise.results.disclosure.options import shared_options
 from beepwise.results.disclosure.summaries import shared_audit
 from beepwise.results.disclosure.values import (
     coarse_scales,
-    gives_away_a_few,
-    is_rare,
     item_ends,
     shared_ends,
     shared_median,

@@ -11,7 +11,7 @@ from beepwise.arrays import Floats
 from beepwise.diary.audit.parts import SampleAudit
 from beepwise.diary.common_protocol import CommonProtocol
 from beepwise.learners.catalogue import MODELS, SELECTORS, Learner
-from beepwise.learners.tuning.classifier import Setting
+from beepwise.learners.tuning.model import Setting
 from beepwise.measures.feature import Learned
 from beepwise.results.parts import BeyondCovariates, Development, LadderStep
 

@@ -8,9 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beepwise.arrays import Bools, Floats, Ints
+from beepwise.diary.diary import Diary
+from beepwise.learners.tuning.folds import stratified_folds
+from beepwise.problems import DiaryError, Fix
 from beepwise.records import UNKNOWN, Estimate, Record
-from beepwise.validation.intervals import Sample, Statistic
+from beepwise.validation.intervals import Sample, Statistic, wilson_error
 from beepwise.validation.predictions import Predictions
+
+SMALLEST_CLASS = 10
 
 
 @dataclass(frozen=True)
@@ -19,18 +24,46 @@ class Metric:
     label: str
     chance: float | None = None
     """What predictions score that know nothing, if that is the same in every sample."""
+    near_chance: float = 0.0
+    """A value less than this above chance is of no use."""
+    is_share: bool = False
+    """Whether it lies between 0 and 1, and has Wilson's interval."""
 
     def beats_chance(self, estimate: Estimate) -> bool:
         return self.chance is not None and estimate.low > self.chance
 
+    def standard_error(self, estimate: Estimate) -> float:
+        return wilson_error(estimate) if self.is_share else (estimate.high - estimate.low) / (2 * 1.96)
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome(ABC):
+    """What is not abstract suits groups. A score overrides it."""
+
     values: NDArray[Any]
     """One for each person."""
     sample: Sample
-
+    labels: tuple[str, ...] = ()
+    baseline: Floats | None = None
+    """The earlier score that the diaries have to add to. It stays with its person's value in every shuffle."""
+    is_ordered: bool = False
     metrics: ClassVar[tuple[Metric, ...]]
+    has_cutoff: ClassVar[bool] = False
+    """Whether `calls` needs a reference: scores of people whom the model had not seen."""
+
+    @classmethod
+    @abstractmethod
+    def values_in(cls, diary: Diary) -> NDArray[Any]: ...
+
+    @classmethod
+    @abstractmethod
+    def estimator(cls, model: Any, *, beside_baseline: bool) -> Any:
+        """What is fitted to the values, given a model from the catalogue. A baseline is its last column."""
+
+    @classmethod
+    @abstractmethod
+    def scores(cls, model: Any, features: Any) -> Floats:
+        """What a fitted estimator says of some people, with one row each."""
 
     @property
     def metric(self) -> Metric:
@@ -38,32 +71,59 @@ class Outcome(ABC):
         return self.metrics[0]
 
     def among(self, rows: Ints | Bools) -> Self:
-        return replace(self, values=self.values[rows], sample=self.sample.among(rows))
+        return replace(self.dealt(rows), sample=self.sample.among(rows))
 
-    @property
-    @abstractmethod
-    def strata(self) -> Bools:
-        """What every fold should hold in like shares."""
+    def dealt(self, rows: Ints | Bools) -> Self:
+        """With the values of these rows in place of each person's own."""
+        return replace(
+            self, values=self.values[rows], baseline=None if self.baseline is None else self.baseline[rows]
+        )
+
+    def folds(self, count: int, rng: np.random.Generator) -> Ints:
+        """Each person's fold. Folds are alike in the outcome, and keep relatives together."""
+        return stratified_folds(self.values, count, rng, self.sample.family)
 
     @property
     @abstractmethod
     def groups(self) -> dict[str, Bools]:
         """The groups whose people are counted and described, by their name in a summary."""
 
-    def counts(self, among: Bools | slice = slice(None)) -> dict[str, int]:
+    @property
+    @abstractmethod
+    def as_columns(self) -> Floats:
+        """The values as the target of a linear regression."""
+
+    def sizes(self, among: Bools | slice = slice(None)) -> dict[str, int]:
         return {name: int(members[among].sum()) for name, members in self.groups.items()}
 
     @abstractmethod
+    def counts(self, among: Bools | slice = slice(None)) -> dict[str, Any]:
+        """The fields of `Counts` that this kind has."""
+
     def check_size(self, folds: int) -> None:
         """Refuse a sample that is too small for a study."""
+        needed = max(SMALLEST_CLASS, 2 * folds)
+        for label, members in zip(self.labels, self.groups.values(), strict=True):
+            if (count := self.sample.units(members)) < needed:
+                raise DiaryError(
+                    "too-few-people",
+                    f'Too few {self.sample.unit_name}: "{label}" has {count} with answers, and a study with '
+                    f"{folds} folds needs at least {needed} in each class.",
+                    *self._without(label),
+                    value=count,
+                )
 
-    @abstractmethod
-    def scores(self, model: Any, features: Any) -> Floats:
-        """What a fitted model says of some people."""
+    def _without(self, label: str) -> list[Fix]:
+        rest = [each for each in self.labels if each != label]
+        return [Fix("groups", ",".join(rest), when="To leave that group out")] if len(rest) > 2 else []
+
+    def no_scores(self) -> Floats:
+        """NaN for everyone, in the shape of `scores`."""
+        return np.full(len(self.values), np.nan)
 
     @abstractmethod
     def calls(self, scores: Floats, reference: Floats) -> NDArray[Any]:
-        """Others' scores as predictions, by the rule that suits the `reference` scores of these people."""
+        """Others' scores as predictions, by the rule that suits these people and their `reference` scores."""
 
     @abstractmethod
     def prediction_columns(self, scores: Floats, calls: NDArray[Any]) -> dict[str, NDArray[Any]]:
@@ -72,20 +132,27 @@ class Outcome(ABC):
     @abstractmethod
     def accumulator(self) -> "MetricAccumulator": ...
 
+    def accumulated(self, predictions: Predictions) -> "MetricAccumulator":
+        metrics = self.accumulator()
+        for repeat, (scores, calls, folds) in enumerate(predictions.by_repeat()):
+            metrics.add(Predictions.of_one_repeat(scores, folds, calls), repeat)
+        return metrics
+
     @abstractmethod
-    def mean_over_folds(self, predictions: Predictions) -> float:
+    def of_one_repeat(self, predictions: Predictions) -> float:
         """The main metric of one repeat, quickly and without an interval."""
 
     @abstractmethod
     def within(self, predictions: Predictions, group: Ints) -> Statistic | None:
-        """The main metric if only people of one group, such as a site, are compared. Group -1 is left out.
+        """The main metric if only people of one group, such as a site, are compared. Group -1 is left out."""
 
-        With everyone in one group, it is the accumulator's.
-        """
-
-    @abstractmethod
     def interval(self, statistic: Statistic | None) -> Estimate:
         """For a value of the main metric."""
+        return self.sample.proportion_interval(statistic)
+
+    def difference(self, statistic: Statistic) -> Estimate:
+        """For a difference in the main metric."""
+        return self.sample.symmetric_interval(statistic, limit=1)
 
     @abstractmethod
     def in_subgroup(self, predictions: Predictions, among: Bools) -> dict[str, Estimate]:
@@ -121,9 +188,9 @@ class MetricAccumulator(ABC):
     @abstractmethod
     def _other_estimates(self) -> dict[str, Estimate]: ...
 
-    @abstractmethod
     def curves(self) -> dict[str, Floats]:
         """What the report draws of a leading pipeline."""
+        return {}
 
     def estimate(self) -> Estimate:
         """Of the main metric."""
@@ -143,7 +210,7 @@ class MetricAccumulator(ABC):
         """The difference in the main metric, paired by person and over the repeats that both have."""
         if not (shared := sorted({*self.repeats} & {*other.repeats})):
             return UNKNOWN
-        return self.outcome.sample.symmetric_interval(self._in(shared) - other._in(shared), limit=1)
+        return self.outcome.difference(self._in(shared) - other._in(shared))
 
     def _in(self, repeats: list[int]) -> Statistic:
         """People's contributions stay those of all repeats, since only their sum is kept."""

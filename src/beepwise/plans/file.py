@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import tomli_w
 from pydantic import ValidationError
-from sklearn.base import is_classifier
+from sklearn.base import is_classifier, is_regressor
 
 from beepwise.learners import catalogue
 from beepwise.learners.tuning.classifier import TunedClassifier
@@ -69,6 +69,10 @@ def load_plan(source: PlanSource, **changes: Any) -> Plan:
         if value is not None
     }
     try:
+        if "kind" in keys:
+            raise PlanError(
+                "unknown-name", "the kind of outcome is an option of the diary, `kind`, and no key."
+            )
         plan = Plan(**keys | changes)
         _check_grids(plan)
         plan = _with_own_classifiers(plan)
@@ -130,10 +134,12 @@ def _with_own_classifiers(plan: Plan) -> Plan:
         if (
             not hasattr(classifier, "get_params")
             or isinstance(classifier, type)
-            or not is_classifier(classifier)
+            or not (is_classifier(classifier) or is_regressor(classifier))
         ):
             raise PlanError(
-                "bad-value", f'"{name}" is {classifier!r}, which is no scikit-learn classifier.', value=name
+                "bad-value",
+                f'"{name}" is {classifier!r}, which is no scikit-learn classifier or regressor.',
+                value=name,
             )
     if not plan.all_pipelines:
         raise PlanError(

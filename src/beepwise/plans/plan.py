@@ -1,19 +1,25 @@
 """A plan: which pipelines to run, and how to validate them."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import product
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from beepwise.diary.diary import Diary
+from beepwise.diary.kinds import OutcomeKind
 from beepwise.learners import catalogue
-from beepwise.learners.foreign import ForeignClassifier
+from beepwise.learners.catalogue import Learner
+from beepwise.learners.foreign import ForeignClassifier, ForeignGroupClassifier, ForeignRegressor
 from beepwise.measures.feature_sets import table_named
 from beepwise.plans.pipeline import Pipeline
-from beepwise.problems import Fix, PlanError
 
 Names = Annotated[list[str], Field(min_length=1)]
+FOREIGN: dict[OutcomeKind, Any] = {
+    "two-groups": ForeignClassifier,
+    "score": ForeignRegressor,
+    "groups": ForeignGroupClassifier,
+}
 
 
 class PipelineGrid(BaseModel):
@@ -57,6 +63,9 @@ class Plan(BaseModel):
     grid: list[PipelineGrid] = []
     settings: dict[str, dict[str, Any]] = {}
     classifiers: dict[str, Any] = Field({}, exclude=True)
+    """The user's own estimators, regressors too."""
+    kind: OutcomeKind = Field("two-groups", exclude=True)
+    """Of the diary that it is for, which decides what a model's name stands for."""
 
     @cached_property
     def named(self) -> list[Pipeline]:
@@ -97,24 +106,14 @@ class Plan(BaseModel):
     def changed(self, **changes: Any) -> "Plan":
         return Plan.model_validate({key: getattr(self, key) for key in Plan.model_fields} | changes)
 
-    def for_diary(self, diary: Diary) -> "Plan":
-        """The plan with the diary's day limit, and without the baselines that have nothing to work on."""
-        sites = diary.people["site"].nunique() if "site" in diary.people else 0
-        lacking = {"covariates": diary.covariates.shape[1] == 0, "site": sites < 2}
-        pipelines = [name for name in self.pipelines if not lacking.get(Pipeline.parse(name).table)]
-        plan = self.changed(days=diary.days, pipelines=pipelines)
-        for pipeline in plan.all_pipelines or self.all_pipelines:
-            if lacking.get(pipeline.table):
-                text = f'"{pipeline.name}" has nothing to work on.'
-                raise PlanError("missing-option", text, Fix(pipeline.table), value=pipeline.name)
-        return plan
+    @property
+    def catalogue(self) -> Mapping[str, Learner]:
+        return catalogue.LEARNERS if self.kind == "two-groups" else catalogue.REGRESSORS
 
     def full_settings(self) -> dict[str, dict[str, Any]]:
         """Every setting of the selectors and models in use, defaults included."""
         defaults = {
-            name: each.default_settings()
-            for name, each in catalogue.LEARNERS.items()
-            if name in self.learners
+            name: each.default_settings() for name, each in self.catalogue.items() if name in self.learners
         }
         merged = {
             name: defaults.get(name, {}) | self.settings.get(name, {}) for name in defaults | self.settings
@@ -125,8 +124,8 @@ class Plan(BaseModel):
         """The unfitted estimator for a step or a model."""
         settings = self.settings.get(name, {})
         if name in self.classifiers:
-            return ForeignClassifier(self.classifiers[name], settings, random_state=seed)
-        estimator = catalogue.build(name, settings)
+            return FOREIGN[self.kind](self.classifiers[name], settings, random_state=seed)
+        estimator = catalogue.build(name, settings, self.catalogue)
         if hasattr(estimator, "random_state"):
             estimator.random_state = seed
         return estimator

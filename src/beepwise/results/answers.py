@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.special import ndtri
 
+from beepwise.outcomes.outcome import Metric
 from beepwise.records import UNKNOWN, Estimate
 from beepwise.results.parts import Answers, GroupScores
 from beepwise.results.summary import Evaluation, StudySummary
-from beepwise.validation.intervals import CROSS_VALIDATED, standard_error
+from beepwise.validation.intervals import CROSS_VALIDATED
 
-NEAR_CHANCE = 0.1
 WRONGLY_NAMED = 0.05
 """The most studies in which a site is said to be at chance although all sites are alike."""
 
@@ -17,9 +17,14 @@ def answers_of(summary: Evaluation) -> Answers:
     """A question that was not asked gets no answer."""
     separates = summary.metrics[0].beats_chance(summary.headline.main)
     tells = separates and (not summary.covariates or gain_over_covariates(summary).low > 0)
+    in_order = summary.group_order and summary.group_order.verdict == "in order"
     if not isinstance(summary, StudySummary):
         within = summary.headline.estimates.get(f"within_site_{summary.metrics[0].name}")
-        return Answers.of(diaries_tell=tells, holds_within_sites=within and tells and _holds(summary, within))
+        return Answers.of(
+            diaries_tell=tells,
+            holds_within_sites=within and tells and _holds(summary, within),
+            groups_in_order=in_order,
+        )
     leads, order, dynamics, sites = (
         leads_over_baselines(summary),
         summary.order_test,
@@ -39,6 +44,7 @@ def answers_of(summary: Evaluation) -> Answers:
         and can_show_dynamics
         and dynamics.difference.low > 0,
         holds_within_sites=sites and tells and _holds(summary, sites.main),
+        groups_in_order=in_order,
     )
 
 
@@ -75,20 +81,20 @@ def sites_at_chance(summary: Evaluation) -> list[GroupScores]:
     return [
         row
         for row in rows
-        if row.main.value < (metric.chance or 0) + NEAR_CHANCE
+        if row.main.value < (metric.chance or 0) + metric.near_chance
         and not metric.beats_chance(row.main)
-        and _is_behind(row, [other for other in rows if other is not row], inflation)
+        and _is_behind(row, [other for other in rows if other is not row], metric, inflation)
     ]
 
 
-def _is_behind(site: GroupScores, others: list[GroupScores], inflation: float) -> bool:
+def _is_behind(site: GroupScores, others: list[GroupScores], metric: Metric, inflation: float) -> bool:
     """One-sided, and with Bonferroni's correction, since among many sites one is always unlucky."""
     if not others:
         return False
-    sizes = np.array([row.cases * row.controls / (row.cases + row.controls) for row in others])
+    sizes = np.array([1 / sum(1 / size for size in row.sizes.values()) for row in others])
     weights = np.append(sizes / sizes.sum(), -1)
     estimates = [row.main for row in (*others, site)]
-    errors = np.array([standard_error(each) for each in estimates]) / np.sqrt(inflation)
+    errors = np.array([metric.standard_error(each) for each in estimates]) / np.sqrt(inflation)
     gap = weights @ [each.value for each in estimates]
     return bool(gap > ndtri(1 - WRONGLY_NAMED / len(estimates)) * np.linalg.norm(weights * errors))
 

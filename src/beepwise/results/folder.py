@@ -48,6 +48,10 @@ class Folder:
         return self.private / "predictions.parquet"
 
     @property
+    def other_groups(self) -> Path:
+        return self.private / "other-groups.parquet"
+
+    @property
     def sources(self) -> Path:
         return self.private / "sources.json"
 
@@ -71,7 +75,7 @@ class Folder:
     def read_summary(self) -> AnySummary:
         try:
             data = json.loads(self.summary.read_text(encoding="utf-8"))
-            if (format := int(data["format"])) == FORMAT:
+            if (format := int(data["format"])) <= FORMAT:
                 return SUMMARIES[data["kind"]].model_validate(data)
         except (OSError, ValueError, LookupError, TypeError):
             raise FolderError(

@@ -1,9 +1,9 @@
 """The parts of a summary. Each is about groups, and none about a person."""
 
 import math
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
-from beepwise.records import Estimate, Number, Record, Scored
+from beepwise.records import Estimate, Number, OfMetric, Record, Scored
 
 BOX_SHARES = (0.1, 0.25, 0.5, 0.75, 0.9)
 
@@ -17,8 +17,10 @@ class Performance(Scored):
     pipeline: str
     repeats: int
     days: int | Literal["all"]
-    cutoff_rule: Literal["holdout", "training"]
+    cutoff_rule: Literal["holdout", "training"] | None = None
+    """For two groups."""
     first_repeat_auc: float | None = None
+    first_repeat_r2: float | None = None
     columns: float | None = None
     failed_fits: int | None = None
     remarks: str | None = None
@@ -35,8 +37,8 @@ class Details(Record):
     """What the report shows of a leading pipeline. The counts are of fits."""
 
     by_repeat: dict[str, list[Number]]
-    roc: list[float]
-    """The sensitivity at evenly spaced rates of false alarms, from 0 to 1."""
+    roc: list[float] | None = None
+    """For two groups: the sensitivity at evenly spaced rates of false alarms, from 0 to 1."""
     fits: int | None = None
     settings: dict[str, int] | None = None
     selected: dict[str, int] | None = None
@@ -59,29 +61,49 @@ class FoldSizes(Record):
     """Where classes are small, there are fewer inner folds and the halves of a held-out fold are noisy."""
 
     fewest_inner: int
-    smallest_half: int
+    smallest_half: int | None = None
 
 
-class DesignChoice(Record):
+class DesignChoice(OfMetric):
+    IN_JSON: ClassVar = {"mean": "mean_{}", "adjusted": "adjusted_{}", "best": "best_{}"}
+
     choice: str
     option: str
     pipelines: int
-    mean_auc: Number
-    adjusted_auc: Number
+    mean: Number
+    adjusted: Number
     lower_quartile: Number
     upper_quartile: Number
-    best_auc: Number
+    best: Number
     in_top_20: int
 
 
-class GroupScores(Scored):
-    """The headline among some of the people: a `site`, or the `group` of a division `by` something."""
+class Counts(Record):
+    """How many people: `cases` and `controls`; or `people`, with the size of each of several `groups`."""
+
+    people: int | None = None
+    cases: int | None = None
+    controls: int | None = None
+    groups: dict[str, int] | None = None
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """Of each group by its name. For a score, there is only "all"."""
+        if self.cases is not None and self.controls is not None:
+            return {"cases": self.cases, "controls": self.controls}
+        return self.groups or {"all": self.people or 0}
+
+
+class Subgroup(Record):
+    """A `site`, or the `group` of a division `by` something."""
 
     site: str | None = None
     by: str | None = None
     group: str | None = None
-    cases: int
-    controls: int
+
+
+class GroupScores(Scored, Counts, Subgroup):
+    """The headline among some of the people."""
 
 
 class ShuffleTest(Scored):
@@ -125,14 +147,17 @@ class Answers(Record):
     order_matters: bool | None = None
     dynamics_add: bool | None = None
     holds_within_sites: bool | None = None
+    groups_in_order: bool | None = None
 
 
-class PermutationTest(Record):
+class PermutationTest(OfMetric):
+    IN_JSON: ClassVar = {"observed": "observed_{}", "shuffled": "shuffled_{}s"}
+
     permutations: int
     within_sites: bool
-    observed_auc: float
+    observed: float
     p_value: float
-    shuffled_aucs: list[Number]
+    shuffled: list[Number]
 
 
 SiteVerdict = Literal[
@@ -180,14 +205,12 @@ class Rankings(Record):
     leading: list[LeadingFeature]
 
 
-class Development(Scored):
+class Development(Scored, Counts):
     """How a frozen model did where it was made."""
 
     repeats: int
-    cutoff_rule: str
+    cutoff_rule: str | None = None
     was_picked: bool
-    cases: int | None = None
-    controls: int | None = None
     cutoff: float | None = None
 
 
@@ -204,6 +227,7 @@ class Change(Record):
         rates = {
             name: _independent_difference(after.estimates[name], before.estimates[name])
             for name in ("sensitivity", "specificity")
+            if name in after.estimates
         }
         return cls(difference=_independent_difference(after.main, before.main), **rates)
 

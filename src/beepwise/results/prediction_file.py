@@ -35,7 +35,7 @@ def prediction_file(
             name: observed,
         }
         return pa.record_batch(
-            columns | {name: pa.array(each, mask=np.isnan(scores)) for name, each in predicted}
+            columns | {name: pa.array(each, mask=predictions.failed[0]) for name, each in predicted}
         )
 
     def flush() -> None:
@@ -48,7 +48,7 @@ def prediction_file(
         if len(waiting) * len(person) >= BATCH_ROWS:
             flush()
 
-    blank = Predictions.of_one_repeat(np.zeros(len(person)), np.zeros(len(person), dtype=int))
+    blank = Predictions.of_one_repeat(outcome.no_scores(), np.zeros(len(person), dtype=int))
     make_folder(path.parent, private=True)
     with replacing(path, private=True) as draft, pq.ParquetWriter(draft, rows("", 0, blank).schema) as writer:
         yield add

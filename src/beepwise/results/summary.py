@@ -8,29 +8,39 @@ from beepwise.diary.audit.describe import audit
 from beepwise.diary.audit.parts import Audit
 from beepwise.diary.common_protocol import CommonProtocol
 from beepwise.diary.diary import Diary
+from beepwise.diary.kinds import OutcomeKind
 from beepwise.execution.versions import versions
+from beepwise.outcomes.groups.assessment import GroupsAssessment
+from beepwise.outcomes.kinds import OUTCOMES
 from beepwise.outcomes.outcome import Metric, Outcome
-from beepwise.outcomes.two_groups.assessment import Assessment
-from beepwise.outcomes.two_groups.metrics import METRICS
+from beepwise.outcomes.score.assessment import ScoreAssessment
+from beepwise.outcomes.two_groups.assessment import OtherGroup, TwoGroupAssessment
 from beepwise.plans.plan import Plan
-from beepwise.records import Record, Scored
+from beepwise.records import Scored
 from beepwise.results import parts, shortening_parts
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 knew two groups only. Its folders are read as they are."""
 StoredPlan = Annotated[Plan, PlainSerializer(lambda plan: plan.model_dump(exclude_unset=True))]
 """An older plan is not given the defaults of keys that did not exist when it ran."""
 
 
-class Summary(Record):
+class Summary(parts.Counts):
     """What every kind of folder says of its sample."""
 
     format: int = FORMAT
     kind: str
     simulated: bool
     people: int
-    cases: int
-    controls: int
-    labels: tuple[str, str]
+    outcome_kind: OutcomeKind = "two-groups"
+    outcome: str | None = None
+    """The file's column."""
+    labels: tuple[str, ...] = ()
+    """What the file calls cases and controls, or each of several groups."""
+    baseline_score: str | None = None
+    """One of the `covariates`."""
+    first_day: int = 1
+    """Of the stretch of each diary that was used."""
     items: list[str]
     covariates: list[str]
     by_family: bool
@@ -46,20 +56,16 @@ class Summary(Record):
         return (self.common_protocol and self.common_protocol.beeps_per_day) or self.audit.beeps_per_day
 
     @property
-    def outcome_kind(self) -> str:
-        return "two-groups"
-
-    @property
     def metrics(self) -> tuple[Metric, ...]:
         """The outcome's. The first ranks."""
-        return METRICS
+        return OUTCOMES[self.outcome_kind].metrics
 
     @property
     def leaderboard_rows(self) -> int:
         return 1
 
 
-class Evaluation(Summary, Assessment):
+class Evaluation(Summary, TwoGroupAssessment, ScoreAssessment, GroupsAssessment):
     """What a study and a validation share: predictions for people whom the model had not seen."""
 
     headline: parts.Performance
@@ -91,6 +97,7 @@ class StudySummary(Evaluation):
     dynamics: parts.ShuffleTest | None = None
     sites: parts.SiteChecks | None = None
     permutation_test: parts.PermutationTest | None = None
+    other_groups: list[OtherGroup] | None = None
 
     @property
     def order_test(self) -> parts.ShuffleTest | None:
@@ -187,7 +194,11 @@ def sample_fields(diary: Diary, outcome: Outcome) -> dict[str, object]:
         "simulated": diary.simulated,
         "people": len(diary),
         **outcome.counts(),
-        "labels": diary.labels,
+        "outcome_kind": diary.kind,
+        "outcome": diary.outcome_name,
+        "labels": outcome.labels,
+        **({"baseline_score": diary.baseline} if diary.baseline else {}),
+        "first_day": diary.first_day,
         "items": diary.items,
         "covariates": list(diary.covariates),
         "by_family": "family" in diary.people,

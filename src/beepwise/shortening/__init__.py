@@ -1,1 +1,1 @@
-"""Shorter protocols: how much AUC is lost with fewer items, beeps and days."""
+"""Shorter protocols: how much is lost with fewer items, beeps and days."""

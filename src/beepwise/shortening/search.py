@@ -66,7 +66,7 @@ class Comparison:
 
     def metrics_by_fold(self, places: Mapping[ProtocolsTask, int]) -> MetricAccumulator:
         """Each fold's people, as scored under the protocol at that fold's place."""
-        scores = np.empty((len(self.splits), len(self.study.diary)))
+        scores = np.array([self.study.outcome.no_scores() for _ in self.splits])
         for task, place in places.items():
             held_out = self.splits[task.repeat].folds == task.fold
             scores[task.repeat, held_out] = self._scores[task][place]

@@ -4,8 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple, TypedDict
 
-import numpy as np
-
 from beepwise.arrays import Floats, Ints
 from beepwise.measures.covariates import covariate_table
 from beepwise.outcomes.outcome import MetricAccumulator
@@ -38,7 +36,7 @@ class Trainer:
         if schedule not in self._rankings:
             items = self.study.diary.items
             features = self._cache(schedule, items).features(PIPELINE.table)
-            values, observed = features.values[self.training], self.study.outcome.values[self.training]
+            values, observed = features.values[self.training], self.study.outcome.as_columns[self.training]
             self._rankings[schedule] = rank_items(items, self._covariates, features.names, values, observed)
         return self._rankings[schedule]
 
@@ -47,7 +45,7 @@ class Trainer:
         return every if protocol.items == len(every) else self.ranking(protocol.schedule)[: protocol.items]
 
     def scores(self, schedule: Schedule, items: Collection[str], people: Ints) -> Floats:
-        """Uncalibrated probabilities, which are all that an AUC needs."""
+        """Enough for the main metric: for two groups, they are not calibrated."""
         cache = self._cache(schedule, items)
         features = cache.features(PIPELINE.table)
         model = cache.model(PIPELINE.model, features, "ranks")
@@ -61,7 +59,7 @@ class Trainer:
 class ProtocolsResult(TypedDict):
     """For each protocol."""
 
-    scores: list[list[float]]
+    scores: list[list[Any]]
     items: list[list[str]]
 
 
@@ -88,7 +86,7 @@ class ProtocolsTask(NamedTuple):
             asked.append((protocols[-1].schedule, set(study.diary.items) - set(self.without)))
         scores = [trainer.scores(schedule, items, held_out) for schedule, items in asked]
         if (diary := study.diary).covariates.shape[1]:
-            bare = Study(replace(diary, covariates=diary.covariates.iloc[:, :0]), study.plan)
+            bare = Study(replace(diary, covariates=diary.covariates.iloc[:, :0], baseline=None), study.plan)
             trainer = Trainer(bare, trainer.training, trainer.place)
             scores.append(trainer.scores(protocols[-1].schedule, diary.items, held_out))
         return {"scores": [each.tolist() for each in scores], "items": [sorted(items) for _, items in asked]}
@@ -117,7 +115,7 @@ class ChoiceTask(NamedTuple):
         inside = folds >= 0
 
         def metrics(protocol: DiaryProtocol) -> MetricAccumulator:
-            scores = np.empty(len(folds))
+            scores = outcome.no_scores()
             for trainer, held_out in trainers:
                 scores[held_out] = trainer.scores(protocol.schedule, trainer.items(protocol), held_out)
             found = outcome.among(inside).accumulator()

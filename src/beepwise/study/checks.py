@@ -34,7 +34,8 @@ def permutation_test(validator: CrossValidator, observed: float) -> PermutationT
     return PermutationTest(
         permutations=len(null),
         within_sites=study.site is not None,
-        observed_auc=observed,
+        metric=study.outcome.metric.name,
+        observed=observed,
         p_value=(1 + as_high) / (1 + len(null)),
-        shuffled_aucs=null.tolist(),
+        shuffled=null.tolist(),
     )

@@ -29,7 +29,7 @@ class Trial:
     @classmethod
     def of_fits(cls, pipeline: str, study: Study, round: Round, fits: list[Fit]) -> Self:
         outcome, folds = study.split(round)
-        scores, calls = np.full(len(folds), np.nan), np.zeros_like(outcome.values)
+        scores, calls = outcome.no_scores(), np.zeros_like(outcome.values)
         for fold, fit in enumerate(fits):
             scores[folds == fold] = fit.get("scores", np.nan)
             calls[folds == fold] = fit.get("calls", 0)
@@ -42,7 +42,7 @@ class Trial:
 
     def score(self) -> float:
         """The main metric, rounded so that equal scores tie."""
-        return round(self.outcome.mean_over_folds(self.predictions), 12) if self.is_whole else np.nan
+        return round(self.outcome.of_one_repeat(self.predictions), 12) if self.is_whole else np.nan
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from sklearn.utils.validation import has_fit_parameter
 
 from beepwise.arrays import Floats, Ints
 from beepwise.learners.catalogue import NEAR_CONSTANT
-from beepwise.learners.tuning.classifier import TunedClassifier
 from beepwise.measures.feature import Aspect
 from beepwise.measures.feature_sets import table_named
 from beepwise.outcomes.outcome import Outcome
@@ -36,12 +35,13 @@ class FeatureMatrix:
     def with_columns(self, kept: Ints) -> "FeatureMatrix":
         return FeatureMatrix(self.origin, tuple(self.names[index] for index in kept), self.values[:, kept])
 
-    def rows(self, people: Ints, model: TunedClassifier) -> Floats | pd.DataFrame:
+    def followed_by(self, name: str, column: Floats) -> "FeatureMatrix":
+        return replace(self, names=(*self.names, name), values=np.column_stack([self.values, column]))
+
+    def rows(self, people: Ints, model: Any) -> Floats | pd.DataFrame:
         """Some people's values. Column names slow scikit-learn's checks, so only a model that reads them gets them."""
         values = self.values[people]
-        return (
-            pd.DataFrame(values, columns=list(self.names)) if getattr(model, "reads_names", False) else values
-        )
+        return pd.DataFrame(values, columns=list(self.names)) if model.reads_names else values
 
 
 @dataclass(eq=False)
@@ -73,18 +73,27 @@ class FoldCache:
         return self.study.divide(self.training, self.outcome, count, *self.place, "inner")
 
     def features(self, table: str, *steps: str, aspects: tuple[Aspect, ...] = ()) -> FeatureMatrix:
-        """The columns that are left of a table after the near-constant filter and these steps."""
-        features = self.once(self._imputed, table)
+        """The columns that are left of a table after the near-constant filter and these steps.
+
+        A baseline score passes by all steps, and comes last.
+        """
+        features, name = self.once(self._imputed, table), self.study.diary.baseline
         if aspects:
             described = table_named(table).describe(features.names, self.study.diary.items)
             features = features.with_columns(np.flatnonzero([each.aspect in aspects for each in described]))
+        if name not in features.names or name is None or self.outcome.baseline is None:
+            return self._narrowed(table, features, steps)
+        rest = features.with_columns(np.flatnonzero([each != name for each in features.names]))
+        return self._narrowed(table, rest, steps).followed_by(name, self.outcome.baseline)
+
+    def _narrowed(self, table: str, features: FeatureMatrix, steps: tuple[str, ...]) -> FeatureMatrix:
         # A small site or a rare covariate is near-constant too, and may be just what a baseline should find.
         for step in (NEAR_CONSTANT, *steps) if table_named(table).uses_ratings else steps:
             narrowed = self.once(self._after_step, step, features)
             features = replace(narrowed, remarks=features.remarks + narrowed.remarks)
         return features
 
-    def fit(self, pipeline: Pipeline, *, for_cutoff: bool) -> tuple[FeatureMatrix, TunedClassifier]:
+    def fit(self, pipeline: Pipeline, *, for_cutoff: bool) -> tuple[FeatureMatrix, Any]:
         features = self.features(pipeline.table, *pipeline.steps)
         return features, self.model(pipeline.model, features, "cut-off" if for_cutoff else "probabilities")
 
@@ -130,11 +139,12 @@ class FoldCache:
             (source.origin, source.names, name), names, step.transform(source.values), step, remarks
         )
 
-    def model(self, name: str, source: FeatureMatrix, purpose: Purpose) -> TunedClassifier:
-        """Inner folds are most of the cost. Ranks need them only if there is something to tune."""
-        model: TunedClassifier = self._build(name)
+    def model(self, name: str, source: FeatureMatrix, purpose: Purpose) -> Any:
+        """The outcome's estimator, fitted. Inner folds are most of the cost, and ranks need them only for tuning."""
+        has_baseline = source.names[-1] == self.study.diary.baseline
+        model = self.outcome.estimator(self._build(name), beside_baseline=has_baseline)
         needs_folds = (
-            purpose == "cut-off"
+            (purpose == "cut-off" and self.outcome.has_cutoff)
             or model.tunes(len(source.names))
             or (purpose == "probabilities" and model.calibrates)
         )

@@ -23,7 +23,7 @@ PURPOSES: dict[CutoffRule | None, Purpose] = {
 class Fit(TypedDict, total=False):
     """What one pipeline did on one fold. People are in the diary's order."""
 
-    scores: list[float]
+    scores: list[Any]
     calls: list[Any]
     columns: list[str]
     without_box_cox: list[str]
@@ -52,13 +52,13 @@ class FoldTask(NamedTuple):
             rule = "training" if self.round.by_site else study.plan.cutoff_rule
 
         def test(model: str, features: FeatureMatrix) -> Fit:
-            return _test(cache, model, features, held_out, rule)
+            return tested(cache, model, features, held_out, rule)
 
         fits = {}
         for pipeline in self.pipelines:
             try:
                 if not len(cache.training) or cache.inner_folds.max() == 0:
-                    raise ValueError("too few cases or controls are left to train on")
+                    raise ValueError("too few people of some group are left to train on")
                 features = cache.features(pipeline.table, *pipeline.steps, aspects=pipeline.aspects)
                 # What a model predicted is shared, not the model, which can be as large as people squared.
                 fit = cache.once(test, pipeline.model, features)
@@ -68,21 +68,21 @@ class FoldTask(NamedTuple):
         return fits
 
 
-def _test(
+def tested(
     cache: FoldCache, name: str, features: FeatureMatrix, held_out: Ints, rule: CutoffRule | None
 ) -> Fit:
     model = cache.model(name, features, PURPOSES[rule])
     scores = cache.outcome.scores(model, features.rows(held_out, model))
     if not np.isfinite(scores).all():
-        raise FloatingPointError("the model gave a probability that is not a number")
+        raise FloatingPointError("the model gave a score that is not a number")
     if rule is None:
         return Fit(scores=scores.tolist())
     if rule == "holdout":
         half = cache.study.divide(held_out, cache.outcome, 2, *cache.place, "halves")
         calls = by_other_half(cache.outcome.among(held_out), scores, half)
     else:
-        assert model.inner_probability_ is not None
-        calls = cache.outcome.among(cache.training).calls(scores, model.inner_probability_)
+        reference = model.inner_probability_ if cache.outcome.has_cutoff else scores
+        calls = cache.outcome.among(cache.training).calls(scores, reference)
     return Fit(
         scores=scores.tolist(),
         calls=calls.tolist(),

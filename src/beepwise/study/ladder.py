@@ -94,7 +94,7 @@ def gain_within_sites(
     rivals = [found for each in of_covariates if (found := outcome.within(each, site))]
     if not (own and rivals):
         return None
-    return outcome.sample.symmetric_interval(own - max(rivals, key=lambda each: each.value), limit=1)
+    return outcome.difference(own - max(rivals, key=lambda each: each.value))
 
 
 def aspects_of(features: Iterable[Feature]) -> list[Aspect]:

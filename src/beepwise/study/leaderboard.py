@@ -17,6 +17,7 @@ def leaderboard(
     plan, headline = study.plan, headline_name(study.plan)
     metric, *other_metrics = (each.name for each in study.outcome.metrics)
     designs = {each.name: _design(each) for grid in plan.grid for each in grid.pipelines()}
+    cutoff = {"cutoff_rule": plan.cutoff_rule} if study.outcome.has_cutoff else {}
     rows = []
     for name, history in histories.items():
         lead = UNKNOWN if name == headline else history.metrics.lead_over(histories[headline].metrics)
@@ -28,7 +29,7 @@ def leaderboard(
                 "pipeline": name,
                 "repeats": len(history.metrics.repeats),
                 "days": plan.days,
-                "cutoff_rule": plan.cutoff_rule,
+                **cutoff,
                 **history.cells(),
                 **flattened(comparisons),
                 **designs.get(name, {}),
@@ -39,7 +40,7 @@ def leaderboard(
     board = pd.DataFrame(rows).sort_values(
         ["screened_out", metric, "pipeline"], ascending=[True, False, True]
     )
-    first = ["pipeline", "repeats", "days", "cutoff_rule", *UNKNOWN.named(metric), *other_metrics]
+    first = ["pipeline", "repeats", "days", *cutoff, *UNKNOWN.named(metric), *other_metrics]
     board = board[[*first, *board.columns.drop([*first, "note"]), "note"]].reset_index(drop=True)
     if len(board) > 1 and board["repeats"].iloc[0]:
         if board["pipeline"].iloc[0] == headline:

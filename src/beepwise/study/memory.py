@@ -22,7 +22,8 @@ def worker_bytes(study: Study, people: int) -> float:
 
 
 def _learner_bytes(plan: Plan, name: str, people: float) -> float:
-    return LEARNERS[name].bytes_needed(plan.settings.get(name, {}), people) if name in LEARNERS else 0.0
+    learner = plan.catalogue.get(name)
+    return learner.bytes_needed(plan.settings.get(name, {}), people) if learner else 0.0
 
 
 def check_fits(study: Study, available: float, place: str) -> None:

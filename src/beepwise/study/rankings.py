@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from beepwise.execution.store import TaskStore
-from beepwise.outcomes.two_groups.outcome import SMALLEST_CLASS
+from beepwise.outcomes.outcome import SMALLEST_CLASS
 from beepwise.results.parts import BOX_SHARES, LeadingFeature, Ranking, Rankings
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.fold_task import reason

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 
-import numpy as np
 import pandas as pd
 
 from beepwise.execution.scheduler import Scheduler
+from beepwise.output.table_files import write_table
 from beepwise.plain import plain
 from beepwise.plans.pipeline import Pipeline
 from beepwise.results.answers import answers_of
@@ -24,6 +25,7 @@ from beepwise.study.fold_cache import FoldCache
 from beepwise.study.history import PipelineHistory
 from beepwise.study.ladder import climb, compared_repeats, gain_within_sites, predictions_of_covariates
 from beepwise.study.leaderboard import leaderboard
+from beepwise.study.other_groups import score_others
 from beepwise.study.rankings import ranking_tasks, side_by_side
 from beepwise.study.runtime import announce_runtime
 from beepwise.study.sites import site_checks
@@ -42,11 +44,16 @@ def run_study(study: Study, scheduler: Scheduler, draft: Folder) -> None:
         summary, board = analyse(
             CrossValidator(study, scheduler),
             lambda trial: write(trial.pipeline, trial.round.repeat, trial.predictions),
+            partial(write_table, path=draft.other_groups, private=True),
         )
     draft.write(summary, board)
 
 
-def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[StudySummary, pd.DataFrame]:
+def analyse(
+    validator: CrossValidator,
+    keep: Callable[[Trial], None],
+    keep_others: Callable[[pd.DataFrame], None] | None = None,
+) -> tuple[StudySummary, pd.DataFrame]:
     """Do all that the plan asks for. Gives the summary and the leaderboard."""
     study = validator.study
     diary, plan, outcome, headline = study.as_read, study.plan, study.outcome, headline_name(study.plan)
@@ -71,6 +78,10 @@ def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[S
         predictions = Predictions.stacked([trial.predictions for trial in repeats])
         assessment = dict(outcome.assess(predictions, plan.prevalence))
         subgroups = by_subgroup(diary, outcome, predictions)
+        if diary.others:
+            assessment["other_groups"], of_others = score_others(validator, repeats)
+            if keep_others:
+                keep_others(of_others)
         if study.site is not None:
             sites, at_sites = site_checks(validator, predictions, histories[headline].metrics.statistic())
             failures += at_sites
@@ -107,7 +118,7 @@ def analyse(validator: CrossValidator, keep: Callable[[Trial], None]) -> tuple[S
             for one, other in combinations(compared, 2)
         ],
         design_choices=by_design_choice(
-            board, ("first_repeat_" if plan.screens else "") + outcome.metric.name
+            board, ("first_repeat_" if plan.screens else "") + outcome.metric.name, outcome.metric.name
         ),
         rankings=side_by_side(study, validator.scheduler.store),
         common_protocol=study.common_protocol,
@@ -155,9 +166,8 @@ def _finalists(validator: CrossValidator) -> list[Pipeline]:
 
 def _fold_sizes(study: Study) -> FoldSizes:
     folds = [FoldCache.without_fold(study, Round(0), fold) for fold in range(study.plan.outer_folds)]
-    return FoldSizes(
+    sizes = [size for _, held_out in folds for size in study.outcome.among(held_out).sizes().values()]
+    return FoldSizes.of(
         fewest_inner=min(int(cache.inner_folds.max()) + 1 for cache, _ in folds),
-        smallest_half=min(
-            int(np.bincount(study.outcome.strata[held_out]).min()) // 2 for _, held_out in folds
-        ),
+        smallest_half=min(sizes) // 2 if study.outcome.has_cutoff else None,
     )

@@ -91,7 +91,8 @@ def _folds(study: Study) -> tuple[float, float]:
 class _Timer:
     def __init__(self, study: Study) -> None:
         self.cache, _ = FoldCache.without_fold(study, Round(0), 0)
-        few = [np.flatnonzero(members)[:WARM_UP_PEOPLE] for members in study.outcome.groups.values()]
+        groups = study.outcome.groups.values() or [study.outcome.sample.everyone]
+        few = [np.flatnonzero(members)[:WARM_UP_PEOPLE] for members in groups]
         self.warm_up = FoldCache(study, np.sort(np.concatenate(few)), study.outcome, ("warm-up",))
         self.compiled: set[str | None] = set()
         self.selecting: dict[str | None, float] = {}

@@ -29,7 +29,7 @@ def site_checks(
     left_out = trials[0].predictions
 
     within = outcome.within(predictions, site)
-    excess = None if within is None else outcome.sample.symmetric_interval(pooled - within, limit=1)
+    excess = None if within is None else outcome.difference(pooled - within)
     checks = SiteChecks.of(
         estimates={f"within_site_{metric}": outcome.interval(within)},
         pooled_excess=excess,
@@ -43,7 +43,7 @@ def site_checks(
         by_site=[
             group_scores(outcome, left_out, among, site=name)
             for name, among in study.diary.sites_to_show().items()
-            if not np.isnan(left_out.scores[:, among]).any()
+            if not left_out.failed[:, among].any()
         ],
     )
     names = study.diary.people["site"].groupby(site).first()

@@ -1,7 +1,7 @@
 """A study: a diary and a plan, and the tables, folds and seeds that follow from them."""
 
 import zlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
@@ -11,8 +11,8 @@ import pandas as pd
 from beepwise.arrays import Ints
 from beepwise.diary.common_protocol import CommonProtocol, on_common_protocol
 from beepwise.diary.diary import Diary
+from beepwise.diary.others import with_others
 from beepwise.diary.shuffles import shuffled_in_time, shuffled_within_days
-from beepwise.learners.tuning.folds import stratified_folds
 from beepwise.measures.feature_sets import table_named
 from beepwise.outcomes.kinds import outcome_of
 from beepwise.outcomes.outcome import Outcome
@@ -92,6 +92,11 @@ class Study:
     def outcome(self) -> Outcome:
         return outcome_of(self.diary)
 
+    @cached_property
+    def with_others(self) -> "Study":
+        """The same people, followed by those of the other groups."""
+        return Study(with_others(self.diary), self.plan)
+
     @property
     def family(self) -> Ints | None:
         return self.outcome.sample.family
@@ -111,9 +116,8 @@ class Study:
         return np.random.default_rng(self.seed(*place))
 
     def divide(self, rows: Ints, outcome: Outcome, count: int, *place: object) -> Ints:
-        """Stratified folds for these rows, with relatives together."""
-        family = None if self.family is None else self.family[rows]
-        return stratified_folds(outcome.strata[rows], count, self.generator(*place), family)
+        """Folds for these rows."""
+        return outcome.among(rows).folds(count, self.generator(*place))
 
     def split(self, round: Round) -> Split:
         # Every pipeline and fold of a round asks in turn, and dividing families is slow.
@@ -132,7 +136,7 @@ class Study:
             return Split(outcome, folds)
         if round.permutation:
             rng = self.generator(*round.place, "labels")
-            outcome = replace(outcome, values=shuffled_labels(outcome.values, rng, self.site, self.family))
+            outcome = outcome.dealt(shuffled_labels(np.arange(len(self.diary)), rng, self.site, self.family))
         if round.by_site and self.site is not None:
             return Split(outcome, self.site)
         return Split(outcome, self.divide(np.arange(len(self.diary)), outcome, count, *round.place, "outer"))

@@ -35,6 +35,18 @@ class Statistic:
     weight_of_repeats: float = WEIGHT_OF_REPEATS
     least_instability: float | None = None
     """The variance between fits that theory expects. A few repeats can miss it, and one cannot show it."""
+    unseen_variance: float = 0.0
+    """What neither the people's pulls nor the repeats show."""
+
+    @classmethod
+    def mean(cls, parts: Sequence[Self]) -> Self:
+        """Of statistics that list the same repeats."""
+        return cls(
+            float(np.mean([each.value for each in parts])),
+            np.mean([each.contributions for each in parts], axis=0),
+            float(np.mean([each.units for each in parts])),
+            list(np.mean([each.by_repeat for each in parts], axis=0)),
+        )
 
     def __sub__(self, other: "Statistic") -> "Statistic":
         """Statistics that both list their repeats must list the same ones."""
@@ -71,6 +83,10 @@ class Sample:
             self, size=len(self.everyone[rows]), family=None if self.family is None else self.family[rows]
         )
 
+    @property
+    def unit_name(self) -> str:
+        return "people" if self.family is None else "families"
+
     def units(self, among: Bools) -> int:
         return int(among.sum()) if self.family is None else len(np.unique(self.family[among]))
 
@@ -94,7 +110,7 @@ class Sample:
         if len(statistic.by_repeat) >= ENOUGH_REPEATS:
             instability.append(statistic.weight_of_repeats * float(np.var(statistic.by_repeat, ddof=1)))
         variance = IF_STABLE * if_fixed + max(instability) if instability else self.inflation * if_fixed
-        return float(self.quantile * np.sqrt(variance))
+        return float(self.quantile * np.sqrt(variance + statistic.unseen_variance))
 
     def symmetric_interval(self, statistic: Statistic, limit: float = np.inf) -> Estimate:
         """Kept within -limit and limit."""
@@ -120,7 +136,7 @@ def wilson(value: float, count: float, quantile: float = 1.96) -> Estimate:
     return Estimate(value, min(max(centre - margin, 0.0), value), max(min(centre + margin, 1.0), value))
 
 
-def standard_error(share: Estimate, quantile: float = 1.96) -> float:
+def wilson_error(share: Estimate, quantile: float = 1.96) -> float:
     """The one behind a `wilson` interval, which is narrower than so many standard errors."""
     at_value, at_low, at_high = (np.sqrt(each * (1 - each)) for each in (share.value, share.low, share.high))
     return float(at_value * (share.high - share.low) / (quantile * (at_low + at_high)))

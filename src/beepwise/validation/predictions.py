@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from beepwise.arrays import Floats, Ints
+from beepwise.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,10 @@ class Predictions:
     """Each array has one row a repeat and one column a person."""
 
     scores: Floats
-    """For two groups, the probability of being a case. NaN where the fit failed."""
+    """The probability of being a case; a predicted score; or each group's probability, along a third axis.
+
+    NaN where the fit failed.
+    """
     calls: NDArray[Any]
     """What the outcome's rule makes of each score: for two groups, whether the person is called a case."""
     folds: Ints
@@ -32,6 +35,13 @@ class Predictions:
         return cls(
             *(np.concatenate(rows) for rows in zip(*(vars(part).values() for part in parts), strict=True))
         )
+
+    @property
+    def failed(self) -> Bools:
+        return np.asarray(np.isnan(self.scores).reshape(*self.folds.shape, -1).any(axis=2))
+
+    def among(self, people: Bools) -> Self:
+        return type(self)(*(each[:, people] for each in vars(self).values()))
 
     def by_repeat(self) -> Iterator[tuple[Floats, NDArray[Any], Ints]]:
         return zip(self.scores, self.calls, self.folds, strict=True)

@@ -16,7 +16,7 @@ from beepwise.validation.predictions import Predictions
 class TwoGroupAccumulator(MetricAccumulator):
     def __init__(self, outcome: Outcome) -> None:
         super().__init__(outcome)
-        self._pairs = Pairs(outcome)
+        self._pairs = Pairs(outcome.sample, outcome.values)
         self._calls = np.zeros(len(outcome.values))
         self._roc = np.zeros(len(FALSE_ALARM_GRID))
 

@@ -38,7 +38,22 @@ class Usefulness(Record):
     net_benefit: list[NetBenefit]
 
 
-class Assessment(Record):
+class OtherGroup(Record):
+    """A group that took no part, as the folds' models score it."""
+
+    group: str
+    people: int
+    above_controls: Estimate
+    below_cases: Estimate
+    """Both are AUCs: how often one of them scores above a control, and below a case."""
+    probability: Estimate
+    called_case: Estimate
+    probability_of_cases: float
+    probability_of_controls: float
+    """The means to compare its own mean `probability` with."""
+
+
+class TwoGroupAssessment(Record):
     """Each part is None where the headline has no predictions, or where it was not asked for."""
 
     calibration: Calibration | None = None

@@ -14,11 +14,10 @@ from beepwise.outcomes.two_groups.assessment import (
     RiskDistributions,
 )
 from beepwise.records import UNKNOWN, Estimate
+from beepwise.validation.bins import bin_count, equal_bins
 from beepwise.validation.intervals import Statistic, wilson
 
 NEAR_CERTAIN = 1e-9
-MOST_BINS = 10
-PEOPLE_IN_BIN = 15
 
 
 def calibration(outcome: Outcome, probability: Floats) -> Calibration:
@@ -70,16 +69,11 @@ def _intercept(outcome: Outcome, log_odds: Floats) -> Estimate:
 
 
 def _curve(outcome: Outcome, probability: Floats) -> list[CalibrationBin]:
-    """Each repeat's people in equal groups by probability. None is small enough to show a single person."""
-    people = probability.shape[1]
-    bins = int(np.clip(people // PEOPLE_IN_BIN, 1, MOST_BINS))
-    # Ties are broken at random, since the order of the ids may follow the labels.
-    order = np.argsort(probability + np.random.default_rng(0).random(people) * 1e-12, axis=1)
     return [
         CalibrationBin(
             predicted=float(np.take_along_axis(probability, rows, axis=1).mean()),
             people=rows.shape[1],
             observed=wilson(float(outcome.values[rows].mean()), rows.shape[1]),
         )
-        for rows in np.array_split(order, bins, axis=1)
+        for rows in equal_bins(probability, bin_count(probability.shape[1]))
     ]

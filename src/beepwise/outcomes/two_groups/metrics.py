@@ -11,7 +11,7 @@ from beepwise.records import UNKNOWN, Estimate
 from beepwise.validation.intervals import Statistic
 
 METRICS = (
-    Metric("auc", "AUC", chance=0.5),
+    Metric("auc", "AUC", chance=0.5, near_chance=0.1, is_share=True),
     Metric("sensitivity", "Sensitivity"),
     Metric("specificity", "Specificity"),
     Metric("accuracy", "Accuracy"),

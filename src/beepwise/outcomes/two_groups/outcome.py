@@ -1,58 +1,53 @@
 """The outcome whose values say who is a case."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.diary.diary import SMALLEST_GROUP
+from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.learners.tuning.auc import mean_fold_auc
+from beepwise.learners.wrappers.baseline import GroupsBesideBaseline
 from beepwise.outcomes.outcome import Outcome
 from beepwise.outcomes.two_groups.accumulator import TwoGroupAccumulator
-from beepwise.outcomes.two_groups.assessment import Assessment
+from beepwise.outcomes.two_groups.assessment import TwoGroupAssessment
 from beepwise.outcomes.two_groups.calibration import calibration, risk_distributions
 from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.outcomes.two_groups.metrics import METRICS, hit_rate_estimates
 from beepwise.outcomes.two_groups.pairs import Pairs
 from beepwise.outcomes.two_groups.usefulness import usefulness
-from beepwise.problems import DiaryError
 from beepwise.records import Estimate
 from beepwise.validation.intervals import Statistic
 from beepwise.validation.predictions import Predictions
 
-SMALLEST_CLASS = 10
 
-
-@dataclass(frozen=True, eq=False)
 class TwoGroups(Outcome):
-    labels: tuple[str, str] = ("case", "control")
-
     metrics = METRICS
+    has_cutoff = True
 
-    @property
-    def strata(self) -> Bools:
-        return self.values
+    @classmethod
+    def values_in(cls, diary: Diary) -> Bools:
+        return np.array(diary.people["is_case"], dtype=bool)
+
+    @classmethod
+    def estimator(cls, model: Any, *, beside_baseline: bool) -> Any:
+        return GroupsBesideBaseline(model) if beside_baseline else model
+
+    @classmethod
+    def scores(cls, model: Any, features: Any) -> Floats:
+        return np.asarray(model.predict_proba(features)[:, 1])
 
     @property
     def groups(self) -> dict[str, Bools]:
         return {"cases": self.values, "controls": ~self.values}
 
-    def check_size(self, folds: int) -> None:
-        needed = max(SMALLEST_CLASS, 2 * folds)
-        unit = "people" if self.sample.family is None else "families"
-        for label, members in zip(self.labels, self.groups.values(), strict=True):
-            if (count := self.sample.units(members)) < needed:
-                raise DiaryError(
-                    "too-few-people",
-                    f'Too few {unit}: "{label}" has {count} with answers, and a study with '
-                    f"{folds} folds needs at least {needed} in each class.",
-                    value=count,
-                )
+    @property
+    def as_columns(self) -> Floats:
+        return self.values[:, None].astype(float)
 
-    def scores(self, model: Any, features: Any) -> Floats:
-        return np.asarray(model.predict_proba(features)[:, 1])
+    def counts(self, among: Bools | slice = slice(None)) -> dict[str, Any]:
+        return self.sizes(among)
 
     def calls(self, scores: Floats, reference: Floats) -> Bools:
         return scores >= closest_top_left(reference, self.values)
@@ -63,27 +58,24 @@ class TwoGroups(Outcome):
     def accumulator(self) -> TwoGroupAccumulator:
         return TwoGroupAccumulator(self)
 
-    def mean_over_folds(self, predictions: Predictions) -> float:
+    def of_one_repeat(self, predictions: Predictions) -> float:
         [folds] = predictions.folds
         inside = folds >= 0
         return float(mean_fold_auc(predictions.scores[:, inside], self.values[inside], folds[inside])[0])
 
     def within(self, predictions: Predictions, group: Ints) -> Statistic | None:
         """None also if a failed fit hides a pair, since the others alone could flatter."""
-        failed = np.isnan(predictions.scores).any(axis=0) & (group >= 0)
+        failed = predictions.failed.any(axis=0) & (group >= 0)
         if np.intersect1d(group[failed & self.values], group[failed & ~self.values]).size:
             return None
-        pairs = Pairs(self, group)
+        pairs = Pairs(self.sample, self.values, group)
         for scores, _, folds in predictions.by_repeat():
             pairs.add(scores, folds)
         return pairs.statistic()
 
-    def interval(self, statistic: Statistic | None) -> Estimate:
-        return self.sample.proportion_interval(statistic)
-
     def in_subgroup(self, predictions: Predictions, among: Bools) -> dict[str, Estimate]:
         """A class of a few people gets no rate."""
-        has_cases, has_controls = (count >= SMALLEST_GROUP for count in self.counts(among).values())
+        has_cases, has_controls = (count >= SMALLEST_GROUP for count in self.sizes(among).values())
         called, by_repeat = predictions.calls.mean(axis=0), {}
         if has_cases:
             by_repeat["sensitivity"] = predictions.calls[:, among & self.values].mean(axis=1).tolist()
@@ -92,8 +84,8 @@ class TwoGroups(Outcome):
         auc = self.within(predictions, np.where(among, 0, -1)) if has_cases and has_controls else None
         return {"auc": self.interval(auc)} | hit_rate_estimates(self, called, by_repeat, among)
 
-    def assess(self, predictions: Predictions, prevalence: float | None) -> Assessment:
-        return Assessment.of(
+    def assess(self, predictions: Predictions, prevalence: float | None) -> TwoGroupAssessment:
+        return TwoGroupAssessment.of(
             calibration=calibration(self, predictions.scores),
             risk=risk_distributions(self.values, predictions.scores),
             at_prevalence=None if prevalence is None else usefulness(self, predictions, prevalence),

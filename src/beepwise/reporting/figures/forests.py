@@ -108,8 +108,8 @@ def design_choices(summary: Evaluation) -> Figure | None:
     rows = []
     for choice, options in groupby(summary.design_choices, lambda option: option.choice):
         rows.append(Row(choice.capitalize()))
-        for each in sorted(options, key=lambda option: -option.adjusted_auc):
-            spread = Estimate(each.adjusted_auc, each.lower_quartile, each.upper_quartile)
+        for each in sorted(options, key=lambda option: -option.adjusted):
+            spread = Estimate(each.adjusted, each.lower_quartile, each.upper_quartile)
             rows.append(Row(each.option, spread))
     figure = forest(rows, ("Option", "Adjusted mean (quartiles)"), digits=3, padding=1.5)
     figure.axes[0].set_xlabel(summary.metrics[0].label)

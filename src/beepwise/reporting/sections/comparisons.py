@@ -123,7 +123,7 @@ def shuffled_labels(summary: StudySummary) -> Section:
         return Section()
     shuffled = "shuffled within sites" if test.within_sites else "shuffled"
     evidence = (
-        f"The first repeat's {summary.metrics[0].label} of {test.observed_auc:.2f} has p = {test.p_value:.3g} against "
+        f"The first repeat's {summary.metrics[0].label} of {test.observed:.2f} has p = {test.p_value:.3g} against "
         f"{test.permutations:,} reruns with the labels {shuffled}."
     )
     if test.permutations < 20:

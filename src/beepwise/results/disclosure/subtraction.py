@@ -4,7 +4,7 @@ import numpy as np
 
 from beepwise.arrays import Bools
 from beepwise.diary.diary import SMALLEST_GROUP
-from beepwise.results.disclosure.values import is_few
+from beepwise.diary.rarity import is_few
 
 
 def parts_to_show(sizes: list[int], whole: int) -> list[bool]:

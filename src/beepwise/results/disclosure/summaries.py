@@ -10,10 +10,12 @@ from beepwise.arrays import Bools
 from beepwise.diary.audit.describe import NO_MOMENTS, describe_covariate, describe_item
 from beepwise.diary.audit.parts import Audit, Concern, CovariateAudit, ItemAudit, MeanAndSd
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
+from beepwise.diary.rarity import gives_away_a_few
 from beepwise.diary.subgroups import subgroups_of
+from beepwise.outcomes.kinds import outcome_of
 from beepwise.records import UNKNOWN
 from beepwise.results.disclosure.subtraction import Ledger, parts_to_show
-from beepwise.results.disclosure.values import gives_away_a_few, item_ends
+from beepwise.results.disclosure.values import item_ends
 from beepwise.results.parts import BOX_SHARES, GroupScores, LeadingFeature
 from beepwise.results.summary import Evaluation, StudySummary, Summary, SummaryT, ValidationSummary
 from beepwise.words import as_text
@@ -96,7 +98,7 @@ def _hidden_groups(values: pd.Series, groups: Mapping[str, Bools]) -> dict[str, 
     if gives_away_a_few(values):
         return dict.fromkeys(groups, NO_MOMENTS)
     if any(values[among].notna().any() and gives_away_a_few(values, among) for among in groups.values()):
-        return dict.fromkeys(RATES, NO_MOMENTS)
+        return {name: NO_MOMENTS for name in groups if name != "all"}
     return {}
 
 
@@ -112,14 +114,18 @@ def _without_means(audit: Audit) -> Audit:
 def _without_class_means(audit: Audit) -> set[str]:
     moments = {row.item: row.person_means for row in audit.items if row.answers and row.person_means}
     moments |= {row.covariate: row.moments for row in audit.covariates if row.moments}
-    return {name for name, found in moments.items() if all(np.isnan(found[group].mean) for group in RATES)}
+    return {name for name, found in moments.items() if all(np.isnan(each.mean) for each in _by_class(found))}
+
+
+def _by_class(moments: dict[str, MeanAndSd]) -> list[MeanAndSd]:
+    return [each for group, each in moments.items() if group != "all"] or list(moments.values())
 
 
 def _shared_boxes(feature: LeadingFeature, summary: Summary) -> LeadingFeature:
     """Rounded, and only the quantiles with five people on either side."""
     boxes = {}
     for group in RATES:
-        people = feature.people[group] if feature.people else getattr(summary, group)
+        people = feature.people[group] if feature.people else summary.sizes[group]
         boxes[group] = [
             float(f"{value:.3g}")
             if round(min(share, 1 - share) * (people - 1), 6) >= SMALLEST_GROUP - 1
@@ -135,18 +141,23 @@ def _shared_rates(rows: list[GroupScores], summary: Summary, diary: Diary | None
     divisions: dict[str, list[int]] = defaultdict(list)
     for index, row in enumerate(rows):
         divisions[row.by or "site"].append(index)
-    for group, rate in RATES.items():
-        in_class = diary.groups[group] if diary else np.empty(0, dtype=bool)
+    classes = outcome_of(diary).groups or diary.groups if diary else {}
+    for group, size in summary.sizes.items():
+        in_class = classes.get(group, np.empty(0, dtype=bool))
         ledger = Ledger(in_class)
         for by, indices in divisions.items():
-            shown = parts_to_show([getattr(rows[index], group) for index in indices], getattr(summary, group))
+            shown = parts_to_show([rows[index].sizes[group] for index in indices], size)
             for index, show in zip(indices, shown, strict=True):
                 among = members.get((by, rows[index].group or rows[index].site))
                 if not (show and (among is None or ledger.admits(among & in_class))):
-                    rows[index] = rows[index].with_estimates(
-                        {rate: UNKNOWN, summary.metrics[0].name: UNKNOWN}
-                    )
+                    rows[index] = _without_class(rows[index], group)
     return rows
+
+
+def _without_class(row: GroupScores, group: str) -> GroupScores:
+    """Only the other class's rate does not depend on this class."""
+    spared = {rate for name, rate in RATES.items() if name != group}
+    return row.with_estimates({name: UNKNOWN for name in row.estimates if name not in spared})
 
 
 def _members(diary: Diary) -> dict[tuple[str, str | None], Bools]:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from beepwise.arrays import Bools, Floats
+from beepwise.arrays import Floats
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
-from beepwise.diary.subgroups import MOST_CODES
+from beepwise.diary.rarity import gives_away_a_few, is_rare
 from beepwise.measures.pooled import item_scales
 
 OTHER = "other"
@@ -16,38 +16,25 @@ NO_SPLIT = 1e100
 
 
 def without_rare_names(diary: Diary) -> Diary:
-    """Small sites are numbered, and stay apart. A text covariate's rare levels become one, "other"."""
+    """Small sites are numbered, and stay apart. A text covariate's rare levels become one, "other".
+
+    People of other groups get that level too, for whatever is rare in the study itself.
+    """
     people, covariates = diary.people.copy(), diary.covariates.copy()
     if "site" in people:
         small = people["site"][is_rare(people["site"])]
         people.loc[small.index, "site"] = [f"small site {number + 1}" for number in pd.factorize(small)[0]]
+    others = diary.others and replace(diary.others, covariates=diary.others.covariates.copy())
     for name in covariates.select_dtypes(exclude="number"):
-        rare = is_rare(covariates[name])
-        covariates.loc[rare, name] = other_among(covariates[name][~rare].dropna().unique()) or OTHER
-    return replace(diary, people=people, covariates=covariates)
+        common = covariates[name][~is_rare(covariates[name])].dropna().unique()
+        for table in [covariates, *([others.covariates] if others else [])]:
+            table.loc[table[name].notna() & ~table[name].isin(common), name] = other_among(common) or OTHER
+    return replace(diary, people=people, covariates=covariates, others=others)
 
 
 def other_among(levels: Any) -> str | None:
     """The level that takes in the rare ones, in the file's own spelling."""
     return next((level for level in levels if level.casefold() == OTHER), None)
-
-
-def is_rare(values: pd.Series) -> pd.Series:
-    return values.map(values.value_counts()) < SMALLEST_GROUP
-
-
-def gives_away_a_few(values: pd.Series, among: Bools | slice = slice(None)) -> bool:
-    """Whether a mean and SD of these people would: they are few, or all but a few have one of some common values."""
-    values = values.round(9)
-    rare = is_rare(values)[among]
-    common = values[among][~rare].dropna()
-    return len(common) + rare.sum() < SMALLEST_GROUP or (
-        is_few(rare.sum()) and common.nunique() <= MOST_CODES
-    )
-
-
-def is_few(people: Any) -> Any:
-    return (people > 0) & (people < SMALLEST_GROUP)
 
 
 def shared_ends(lowest: Floats, highest: Floats) -> tuple[float, float]:

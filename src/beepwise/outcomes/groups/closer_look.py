@@ -1,0 +1,60 @@
+"""The pairs, the confusion table, the calibration and the order of several groups."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from beepwise.outcomes.groups.assessment import ConfusionRow, GroupOrder, GroupsAssessment, PairOfGroups
+from beepwise.outcomes.groups.pairs import AllPairs
+from beepwise.outcomes.outcome import Outcome
+from beepwise.outcomes.two_groups.calibration import calibration
+from beepwise.outcomes.two_groups.outcome import TwoGroups
+from beepwise.outcomes.two_groups.pairs import auc_between
+from beepwise.validation.predictions import Predictions
+
+
+def assess(outcome: Outcome, predictions: Predictions) -> GroupsAssessment:
+    labels, pairs = outcome.labels, AllPairs(outcome)
+    for probabilities, _, folds in predictions.by_repeat():
+        pairs.add(probabilities, folds)
+    return GroupsAssessment.of(
+        pairs=[
+            PairOfGroups(first=labels[first], second=labels[second], auc=outcome.interval(statistic))
+            for (first, second), statistic in pairs.of_each_pair().items()
+        ],
+        confusion=[
+            ConfusionRow(
+                group=label,
+                people=members.sum(),
+                called={
+                    name: (predictions.calls[:, members] == number).mean()
+                    for number, name in enumerate(labels)
+                },
+            )
+            for label, members in outcome.groups.items()
+        ],
+        group_calibration={
+            label: calibration(TwoGroups(members, outcome.sample), predictions.scores[:, :, number])
+            for number, (label, members) in enumerate(outcome.groups.items())
+        },
+        group_order=_order(outcome, predictions) if outcome.is_ordered else None,
+    )
+
+
+def _order(outcome: Outcome, predictions: Predictions) -> GroupOrder:
+    """A line that was fitted to the stated order would find that order in any groups that differ."""
+    logs = np.log(predictions.scores.clip(1e-300))
+    along, groups = logs[:, :, -1] - logs[:, :, 0], outcome.groups
+    steps = [
+        PairOfGroups(
+            first=first,
+            second=second,
+            auc=auc_between(outcome.sample, groups[second], groups[first], along, predictions.folds),
+        )
+        for first, second in pairwise(groups)
+    ]
+    if all(outcome.metric.beats_chance(step.auc) for step in steps):
+        return GroupOrder(steps=steps, verdict="in order")
+    return GroupOrder(
+        steps=steps, verdict="out of order" if any(step.auc.high < 0.5 for step in steps) else "not shown"
+    )

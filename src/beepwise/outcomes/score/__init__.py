@@ -1,0 +1,1 @@
+"""A score, such as the total of a questionnaire."""
