@@ -16,7 +16,7 @@ from beepwise.outcomes.outcome import Metric, Outcome
 from beepwise.outcomes.score.assessment import ScoreAssessment
 from beepwise.outcomes.two_groups.assessment import OtherGroup, TwoGroupAssessment
 from beepwise.plans.plan import Plan
-from beepwise.records import Scored
+from beepwise.records import Estimate, Scored
 from beepwise.results import parts, shortening_parts
 
 FORMAT = 2
@@ -121,6 +121,8 @@ class ValidationSummary(Evaluation):
     sample_differences: list[parts.SampleDifference]
     notes: dict[str, int]
     """How many people each note on a prediction concerns."""
+    interval_coverage: Estimate | None = None
+    """The share of people whose observed score lies in their 95% prediction interval."""
 
 
 class ShorteningSummary(Summary):
