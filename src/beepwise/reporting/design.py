@@ -1,6 +1,6 @@
 """The pipeline and the validation that a study really ran, in words."""
 
-from beepwise.learners.catalogue import MODELS, SELECTORS
+from beepwise.learners.catalogue import MODELS, REGRESSORS, SELECTORS
 from beepwise.measures.feature_sets import table_named
 from beepwise.plans.pipeline import Pipeline
 from beepwise.results.summary import StudySummary
@@ -15,10 +15,11 @@ CUTOFFS = {
 def pipeline_steps(summary: StudySummary) -> list[tuple[str, str]]:
     """The headline's steps, from features to cut-off, each as a title and a phrase."""
     plan, name = summary.plan, summary.headline.pipeline
-    cutoff = ("Cut-off", CUTOFFS[summary.headline.cutoff_rule])
+    rule = summary.headline.cutoff_rule
+    cutoff = [("Cut-off", CUTOFFS[rule])] if rule else []
     if name not in summary.recipes:
         further = f"a further {plan.outer_folds}-fold cross-validation"
-        return [("Choice", f"the best of {summary.candidates:,} pipelines in {further}"), cutoff]
+        return [("Choice", f"the best of {summary.candidates:,} pipelines in {further}"), *cutoff]
     pipeline = Pipeline.parse(summary.recipes[name])
     table = table_named(pipeline.table)
     covariates = f", with {listed(summary.covariates)}" if summary.covariates and table.uses_ratings else ""
@@ -30,8 +31,9 @@ def pipeline_steps(summary: StudySummary) -> list[tuple[str, str]]:
         steps.append(("Filter", listed(filters)))
     if selector := pipeline.selector:
         steps.append(("Selection", SELECTORS[selector].words.format_map(plan.settings.get(selector, {}))))
-    model = MODELS[pipeline.model].words if pipeline.model in MODELS else f'the classifier "{pipeline.model}"'
-    return [*steps, ("Model", model), cutoff]
+    models = MODELS if rule else REGRESSORS
+    model = models[pipeline.model].words if pipeline.model in models else f'the estimator "{pipeline.model}"'
+    return [*steps, ("Model", model), *cutoff]
 
 
 def headline_pools(summary: StudySummary) -> bool:

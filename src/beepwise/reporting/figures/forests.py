@@ -201,4 +201,8 @@ def _in_words(estimate: Estimate, digits: int, to: str = "\N{EN DASH}") -> str:
 
 
 def _sizes(group: GroupScores | Evaluation) -> str:
-    return f"{counted(group.cases, 'case')}, {counted(group.controls, 'control')}"
+    return (
+        counted(sum(group.sizes.values()), "person", "people")
+        if group.cases is None
+        else f"{counted(group.cases, 'case')}, {counted(group.sizes['controls'], 'control')}"
+    )

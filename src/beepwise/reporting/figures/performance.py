@@ -74,7 +74,7 @@ def roc(summary: Evaluation) -> Figure | None:
     figure, axes = _unit_square("1 \N{MINUS SIGN} specificity", "Sensitivity")
     axes.text(0.55, 0.49, "chance", **ASIDE)
     for row, name, look in leaders:
-        sensitivity = summary.details[row.pipeline].roc
+        sensitivity = summary.details[row.pipeline].roc or []
         label = f"{name}, {summary.metrics[0].label} {number(row.main.value)}"
         look = (
             look

@@ -88,6 +88,9 @@ CONTENTS: dict[tuple[str, str], Contents[Any]] = {
 
 
 def report_of(summary: AnySummary) -> Report:
-    contents = CONTENTS[summary.kind, summary.outcome_kind]
+    contents = CONTENTS[summary.kind, "two-groups"]
+    if summary.outcome_kind != "two-groups":
+        common = [build(summary) for build in contents.sections if "two_groups" not in build.__module__]
+        return Report("Results", f"{summary.people:,} people.", common, simulated=summary.simulated)
     sections = [build(summary) for build in contents.sections]
     return Report(contents.title, contents.lead(summary), sections, simulated=summary.simulated)

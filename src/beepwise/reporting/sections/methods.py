@@ -76,7 +76,8 @@ def _pipeline(summary: StudySummary) -> Iterator[str]:
             cited = "; ".join(narrowing).replace("ReliefF", "ReliefF (Kononenko, 1994)")
             yield f"Missing features were set to the training median, and the features were narrowed ({cited})."
         yield f"The classifier was {steps['Model']}."
-    yield f"The cut-off was {steps['Cut-off']}."
+    if "Cut-off" in steps:
+        yield f"The cut-off was {steps['Cut-off']}."
     if plan.grid:
         repeated = f", and the best {plan.finalists} were repeated" if plan.finalists else ""
         yield f"In all, {summary.pipelines:,} pipelines were compared{repeated}."
@@ -85,8 +86,8 @@ def _pipeline(summary: StudySummary) -> Iterator[str]:
 def frozen_model(summary: ValidationSummary) -> Section:
     before = summary.development
     sentences = [
-        f"We applied a frozen model, the pipeline {summary.headline.pipeline} fitted on {before.cases:,} cases "
-        f"and {before.controls:,} controls of another study, with its cut-off unchanged. Nothing was refitted.",
+        f"We applied a frozen model, the pipeline {summary.headline.pipeline} fitted on {sum(before.sizes.values()):,} "
+        "people of another study, with its cut-off unchanged. Nothing was refitted.",
         f"{INTERVALS}.",
         *(["The family was the unit of inference."] if summary.by_family else []),
         "Before calibration was assessed, probabilities were moved by Bayes' rule from the development sample's "

@@ -5,10 +5,10 @@ from functools import partial
 
 from beepwise.records import UNKNOWN, Estimate
 from beepwise.reporting.figures import forests
-from beepwise.reporting.section import Chapter, Figure, Finding, Pair, Section, Table
+from beepwise.reporting.section import Chapter, Figure, Finding, Pair, Row, Section, Table
 from beepwise.reporting.words import interval
 from beepwise.results.answers import answers_of, gain_at_same_site, sites_at_chance
-from beepwise.results.parts import SiteChecks
+from beepwise.results.parts import GroupScores, SiteChecks
 from beepwise.results.summary import Evaluation, StudySummary, ValidationSummary
 from beepwise.words import listed
 
@@ -24,7 +24,7 @@ def subgroups(summary: Evaluation, beside: tuple[Figure, ...] = (), above: tuple
     )
     table = Table(
         "subgroups",
-        summary.subgroups,
+        _rows(summary.subgroups or []),
         "Each subgroup",
         "The headline's predictions, among some of the people. A rate is left blank where it would rest on "
         "fewer than five, or give theirs away by subtraction.",
@@ -36,6 +36,15 @@ def subgroups(summary: Evaluation, beside: tuple[Figure, ...] = (), above: tuple
         [Pair(*beside, figure), *above, table],
         tripod={"Performance in subgroups": "the subgroups"} if by_covariate else {},
     )
+
+
+def _rows(parts: list[GroupScores]) -> list[Row]:
+    """Each of several groups gets a column, in brackets so that no name can pass for another column's."""
+    return [
+        part.model_dump(exclude={"groups"})
+        | {f"people ({name})": size for name, size in (part.groups or {}).items()}
+        for part in parts
+    ]
 
 
 def sites(summary: StudySummary) -> Section:
@@ -62,7 +71,7 @@ def sites(summary: StudySummary) -> Section:
     )
     each = Table(
         "sites",
-        checks.by_site if checks else [],
+        _rows(checks.by_site if checks else []),
         "Each left-out site",
         "A rate is left blank where it would rest on fewer than five people, or give theirs away by subtraction.",
         most_rows=30,

@@ -64,5 +64,5 @@ def _verdict(summary: ValidationSummary) -> tuple[str, str]:
 
 def _is_shifted(row: SampleDifference, summary: ValidationSummary) -> bool:
     """By a large amount, and by more than so few people would show by chance."""
-    error: float = (1 / getattr(summary, row.group) + 1 / getattr(summary.development, row.group)) ** 0.5
+    error: float = (1 / summary.sizes[row.group] + 1 / summary.development.sizes[row.group]) ** 0.5
     return abs(row.standardised_difference) > max(LARGE_SHIFT, 3 * error)

@@ -91,7 +91,7 @@ def _finding(summary: Evaluation, if_reversed: str) -> Finding:
 
 def _cautions(summary: Evaluation) -> Iterator[str]:
     auc, metric = summary.headline.main, summary.metrics[0]
-    smaller, name = min((summary.cases, "cases"), (summary.controls, "controls"))
+    smaller, name = min((size, name) for name, size in summary.sizes.items())
     if auc.high - auc.low > WIDE_INTERVAL and smaller < SMALL_CLASS:
         yield f"With only {smaller} {name}, the intervals are wide. Quote them with every figure."
     without_ratings = [name for name in NAMED if not table_named(Pipeline.parse(name).table).uses_ratings]
@@ -106,7 +106,11 @@ def _cautions(summary: Evaluation) -> Iterator[str]:
 
 def small_folds(summary: StudySummary) -> Section:
     plan, folds, cautions = summary.plan, summary.folds, []
-    if plan.cutoff_rule == "holdout" and folds.smallest_half < STEADY_HALF:
+    if (
+        plan.cutoff_rule == "holdout"
+        and folds.smallest_half is not None
+        and folds.smallest_half < STEADY_HALF
+    ):
         cautions.append(
             f"Cut-offs rest on as few as {counted(folds.smallest_half, 'person', 'people')} of a class, so "
             "sensitivity, specificity, accuracy and kappa are noisy. The AUC is not affected."
