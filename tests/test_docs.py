@@ -86,7 +86,7 @@ def test_a_command_has_its_functions_options_and_the_reference_lists_them(name):
         }
 
     of_command = options(app[name].default_command) - {"columns"}
-    assert of_command == options(getattr(bw, name)) - {"classifiers", "on_event", "cancel"}
+    assert of_command == options(getattr(bw, name)) - {"classifiers", "regressors", "on_event", "cancel"}
     text = "".join(PAGES[page].read_text(encoding="utf-8") for page in ("reference.md", "monitoring.md"))
     for option in [*of_command, *(field.name for field in fields(Columns))]:
         assert f"--{option.replace('_', '-')}" in text

@@ -35,8 +35,6 @@ class Statistic:
     weight_of_repeats: float = WEIGHT_OF_REPEATS
     least_instability: float | None = None
     """The variance between fits that theory expects. A few repeats can miss it, and one cannot show it."""
-    unseen_variance: float = 0.0
-    """What neither the people's pulls nor the repeats show."""
 
     @classmethod
     def mean(cls, parts: Sequence[Self]) -> Self:
@@ -99,18 +97,18 @@ class Sample:
         contributions = np.where(among, (values - value) / np.sqrt(count * max(count - 1, 1)), 0.0)
         return Statistic(value, contributions, self.units(among))
 
+    def pulls(self, statistic: Statistic) -> Floats:
+        """Of each independent unit: a person, or a family."""
+        contributions = statistic.contributions
+        return contributions if self.family is None else np.bincount(self.family, contributions)
+
     def margin(self, statistic: Statistic) -> float:
-        pulls = (
-            statistic.contributions
-            if self.family is None
-            else np.bincount(self.family, statistic.contributions)
-        )
-        if_fixed = (pulls**2).sum()
+        if_fixed = (self.pulls(statistic) ** 2).sum()
         instability = [] if statistic.least_instability is None else [statistic.least_instability]
         if len(statistic.by_repeat) >= ENOUGH_REPEATS:
             instability.append(statistic.weight_of_repeats * float(np.var(statistic.by_repeat, ddof=1)))
         variance = IF_STABLE * if_fixed + max(instability) if instability else self.inflation * if_fixed
-        return float(self.quantile * np.sqrt(variance + statistic.unseen_variance))
+        return float(self.quantile * np.sqrt(variance))
 
     def symmetric_interval(self, statistic: Statistic, limit: float = np.inf) -> Estimate:
         """Kept within -limit and limit."""

@@ -1,4 +1,4 @@
-"""One gentle curve, for effects and predictions that are not quite straight."""
+"""Gentle curves, for effects and predictions that are not quite straight."""
 
 import numpy as np
 
@@ -12,7 +12,12 @@ STRAIGHT = np.array([0.0, 1.0, 0.0, 0.0, 0.0])
 
 
 def bend(standardised: Floats) -> Floats:
-    """Like a square near the mean, but straight far from it, so that an extreme person cannot run away."""
+    """For a column: like a square near the mean, but flat far from it, so that no extreme person can steer it."""
+    return np.asarray(1 - np.exp(-(standardised**2) / 2))
+
+
+def _rise(standardised: Floats) -> Floats:
+    """For a prediction: like a square near the mean, and straight far from it."""
     return np.hypot(1, standardised)
 
 
@@ -26,8 +31,8 @@ def skew_bend(predicted: Floats, observed: Floats) -> Floats:
     if observed.shape[1] > 1 or spread <= 1e-9 * total or total == 0:
         return STRAIGHT
     standard, errors = (predicted[:, 0] - centre) / spread, (observed - predicted)[:, 0]
-    level, slope = bend(standard).mean(), (bend(standard) * standard).mean()
-    shape = bend(standard) - level - slope * standard
+    level, slope = _rise(standard).mean(), (_rise(standard) * standard).mean()
+    shape = _rise(standard) - level - slope * standard
     unit, skewness = spread**2 / total, (((observed - observed.mean()) / total) ** 3).mean()
     penalty = errors.var() / (DOUBT * unit) ** 2 + 1e-9
     weight = (shape @ errors + penalty * BY_SKEW * skewness * unit) / (shape @ shape + penalty)
@@ -38,4 +43,4 @@ def with_bend(predicted: Floats, curve: Floats) -> Floats:
     """Predictions with a bend added, which leaves their mean and slope in the training rows alone."""
     centre, spread, weight, level, slope = curve
     standard = (predicted - centre) / spread
-    return np.asarray(predicted + weight * (bend(standard) - level - slope * standard))
+    return np.asarray(predicted + weight * (_rise(standard) - level - slope * standard))

@@ -23,9 +23,10 @@ class Block(NamedTuple):
 
 
 OTHER, LEVEL, SPREAD, DYNAMICS = range(4)
+UNNAMED, BENDS = range(2)
 BLOCKS = (
-    Block((), OTHER, 0.9),
-    Block((BEND,), OTHER, 0.1),
+    Block((), OTHER, 1.0),
+    Block((BEND,), OTHER, 0.0),
     LEVELS := Block((".level",), LEVEL, 0.8),
     Block((".joint_level",), LEVEL, 0.2),
     Block((".spread",), SPREAD, 0.4),
@@ -41,6 +42,8 @@ EMPHASES = {
     (5.0, 0.8, 0.19, 0.01): 0.15,
 }
 """How the signal may be spread over the aspects, and the prior probability of that."""
+OF_BENDS = 0.03
+"""Their signal, as a share of all else. It is the same without the diaries, so that those get no credit for it."""
 ALIKE = 0.45
 """Items whose levels go together are expected to have like weights. That is this share of the levels' signal."""
 NOISE_TO_SIGNAL = np.logspace(-1.3, 2.5, 24)
@@ -72,14 +75,14 @@ class RidgeBlend(TunedRegressor):
     def _fit(self, X: Floats, target: Floats, setting: Setting, seed: int) -> None:
         names = getattr(self, "feature_names_in_", [""] * X.shape[1])
         block = _blocks(names)
-        others = np.flatnonzero(block == 0)
+        others = np.flatnonzero(block == UNNAMED)
         self.bent_ = others[[len(np.unique(X[:, column])) > MOST_CODES for column in others]]
         columns = self._with_bends(X)
         centre, mean = columns.mean(axis=0), target.mean(axis=0)
         columns = columns - centre
         # A bend is scaled like any column, or its prior would depend on the shape of its column's distribution.
         scale = np.where((spread := columns.std(axis=0)) > 1e-9, spread, np.inf)
-        block = np.append(block, np.ones(len(self.bent_), dtype=int))
+        block = np.append(block, np.full(len(self.bent_), BENDS))
         weights, left_out = _averaged(columns / scale, target - mean, block)
         self.coef_ = weights / scale[:, None]
         self.intercept_ = mean - centre @ self.coef_
@@ -95,7 +98,7 @@ class RidgeBlend(TunedRegressor):
 
 def _blocks(names: Sequence[str]) -> Ints:
     place = {ending: index for index, block in enumerate(BLOCKS) for ending in block.endings}
-    return np.array([place.get(name[name.rfind(".") :], 0) for name in names], dtype=int)
+    return np.array([place.get(name[name.rfind(".") :], UNNAMED) for name in names], dtype=int)
 
 
 def _averaged(columns: Floats, target: Floats, block: Ints) -> tuple[Floats, Floats]:
@@ -105,7 +108,9 @@ def _averaged(columns: Floats, target: Floats, block: Ints) -> tuple[Floats, Flo
     for emphasis, probability in EMPHASES.items():
         shares = np.array([emphasis[each.aspect] * each.share for each in BLOCKS]) * (sizes > 0)
         # Without some aspects, emphases become the same.
-        key = tuple((shares / shares.sum()).round(9))
+        shares /= shares.sum() or 1
+        shares[BENDS] = OF_BENDS
+        key = tuple(shares.round(9))
         priors[key] = priors.get(key, 0) + probability
     root = _root_of_prior(columns, block)
     whitened = columns @ root

@@ -7,7 +7,8 @@ import numpy as np
 
 from beepwise.arrays import Floats
 from beepwise.outcomes.outcome import MetricAccumulator, Outcome
-from beepwise.outcomes.score.metrics import correlation_interval, explained, ratio_interval
+from beepwise.outcomes.score.intervals import correlation_interval, margin, ratio_interval
+from beepwise.outcomes.score.metrics import explained
 from beepwise.records import Estimate
 from beepwise.validation.intervals import Statistic
 from beepwise.validation.predictions import Predictions
@@ -47,15 +48,15 @@ class ScoreAccumulator(MetricAccumulator):
         sample, repeats = self.outcome.sample, len(self.repeats)
         mae, rmse, r = (float(np.mean(self.by_repeat[name])) for name in ("mae", "rmse", "r"))
 
-        def margin(name: str, per_person: Floats) -> float:
-            return sample.margin(
-                replace(sample.mean(per_person, sample.everyone), by_repeat=self.by_repeat[name])
+        def margin_of(name: str, per_person: Floats) -> float:
+            return margin(
+                sample, replace(sample.mean(per_person, sample.everyone), by_repeat=self.by_repeat[name])
             )
 
         return {
-            "mae": ratio_interval(mae, margin("mae", self._sizes / repeats)),
-            "rmse": ratio_interval(rmse, margin("rmse", self._squares / repeats / (2 * rmse or 1))),
-            "r": correlation_interval(r, margin("r", self._pulls_on_r / repeats * sample.size)),
+            "mae": ratio_interval(mae, margin_of("mae", self._sizes / repeats)),
+            "rmse": ratio_interval(rmse, margin_of("rmse", self._squares / repeats / (2 * rmse or 1))),
+            "r": correlation_interval(r, margin_of("r", self._pulls_on_r / repeats * sample.size)),
         }
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from beepwise.arrays import Floats, Ints
 from beepwise.diary.diary import SMALLEST_GROUP
+from beepwise.learners.tuning.regressor import scale_ends
 from beepwise.outcomes.outcome import Outcome
 from beepwise.outcomes.score.assessment import ScoreBin, ScoreCalibration
 from beepwise.outcomes.score.metrics import off_the_mode
@@ -48,8 +49,9 @@ def _bin(outcome: Outcome, predicted: Floats, rows: Ints) -> ScoreBin:
         float(observed.mean()),
         outcome.sample.quantile * float(observed.std(ddof=1) / np.sqrt(people)),
     )
+    lowest, highest = scale_ends(outcome.values)
     return ScoreBin(
         predicted=np.take_along_axis(predicted, rows, axis=1).mean(),
         people=people,
-        observed=Estimate(mean, mean - margin, mean + margin),
+        observed=Estimate(mean, max(mean - margin, lowest), min(mean + margin, highest)),
     )

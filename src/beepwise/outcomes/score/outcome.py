@@ -13,13 +13,8 @@ from beepwise.outcomes.outcome import Outcome
 from beepwise.outcomes.score.accumulator import ScoreAccumulator
 from beepwise.outcomes.score.assessment import ScoreAssessment
 from beepwise.outcomes.score.calibration import calibration
-from beepwise.outcomes.score.metrics import (
-    METRICS,
-    explained,
-    explained_interval,
-    off_the_mode,
-    with_least_noise,
-)
+from beepwise.outcomes.score.intervals import margin_of_r2, r2_interval
+from beepwise.outcomes.score.metrics import METRICS, explained, off_the_mode
 from beepwise.problems import DiaryError
 from beepwise.records import UNKNOWN, Estimate
 from beepwise.validation.intervals import Statistic
@@ -106,10 +101,11 @@ class Score(Outcome):
         return explained(squares.mean(axis=0), observed**2, squares.sum(axis=1), self.sample.units(inside))
 
     def interval(self, statistic: Statistic | None) -> Estimate:
-        return UNKNOWN if statistic is None else explained_interval(self.sample, statistic)
+        return UNKNOWN if statistic is None else r2_interval(self.sample, statistic)
 
     def difference(self, statistic: Statistic) -> Estimate:
-        return self.sample.symmetric_interval(with_least_noise(self.sample, statistic))
+        margin = margin_of_r2(self.sample, statistic)
+        return Estimate(statistic.value, statistic.value - margin, statistic.value + margin)
 
     def in_subgroup(self, predictions: Predictions, among: Bools) -> dict[str, Estimate]:
         """The `error` is the mean of predicted less observed. Where a few people alone differ, it would tell theirs."""
