@@ -100,7 +100,7 @@ def described(**changes):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (described(format=2), "newer beepwise"),
+        (described(format=3), "newer beepwise"),
         (described(family="oracle"), "damaged"),
         (described(features=["one"]), "damaged"),
         (lambda entries: {"thesis.txt": "hello"}, "no beepwise model"),

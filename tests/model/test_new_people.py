@@ -61,7 +61,7 @@ def test_one_person_scores_as_in_a_batch_and_under_other_names(model, new):
 def test_a_prevalence_moves_the_odds_and_not_the_call(model, new):
     plain, rare = bw.predict(model, new), bw.predict(model, new, prevalence=0.02)
     shift = logit(rare["probability"]) - logit(plain["probability"])
-    assert shift.tolist() == pytest.approx([logit(0.02) - logit(model.case_share)] * 12)
+    assert shift.tolist() == pytest.approx([logit(0.02) - logit(model.description.cases / 300)] * 12)
     assert rare["predicted_case"].equals(plain["predicted_case"])
 
 

@@ -8,19 +8,21 @@ from beepwise.api.progress import listening
 from beepwise.api.publishing import folder_for, publish
 from beepwise.api.results import Results
 from beepwise.api.workers import scheduler_for
+from beepwise.diary.diary import Diary
 from beepwise.events import Flag, Listener, OnEvent
 from beepwise.execution.store import DiskStore, MemoryStore
 from beepwise.model.external import validate_model
 from beepwise.model.file import save_model
 from beepwise.model.fitting import check_exportable, fit_model
 from beepwise.model.model import Model
+from beepwise.model.sharing import for_folds
 from beepwise.output.files import new_file
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.plans.pipeline import Pipeline
 from beepwise.plans.plan import Plan
 from beepwise.problems import Fix, FolderError, ModelError, Wording
 from beepwise.reporting.model_card import model_card
-from beepwise.results.disclosure.values import without_rare_values
 from beepwise.results.lock import claimed_once, refuse_other_result, refuse_used
 from beepwise.results.rerun import stored_diary
 from beepwise.results.settings import read_settings
@@ -59,11 +61,11 @@ def export(
         text = f"{results.folder.root} was not written by `run()`, so it has no pipeline to export."
         raise FolderError("not-a-study", text)
     chosen = _pipeline_named(pipeline or summary.headline.pipeline, results.leaderboard["pipeline"].tolist())
-    check_exportable(chosen, include_training_rows=include_training_rows)
+    check_exportable(chosen, summary.outcome_kind, summary.plan, include_training_rows=include_training_rows)
     path = None if out is None else new_file(out)
     settings = read_settings(results.folder.settings)
     diary = stored_diary(results.folder, settings)
-    study = Study.of(without_rare_values(diary), _plan_for(chosen, summary.plan))
+    study = Study.of(for_folds(diary), _plan_for(diary, chosen, summary.plan))
     has_these_folds = summary.plan.cutoff_rule == "training" and settings.would_repeat(study.as_read)
     store = MemoryStore(DiskStore(results.folder.pieces) if has_these_folds else None)
     with (
@@ -78,19 +80,14 @@ def export(
     return model
 
 
-def _plan_for(chosen: Pipeline, original: Plan) -> Plan:
-    return load_plan(
-        original.model_dump(
-            include={"days", "outer_folds", "inner_folds", "repeats", "seed", "ladder", "common_protocol"}
-        ),
-        headline=chosen.name,
-        rankings="none",
-        settings={
-            name: each
-            for name, each in original.settings.items()
-            if name in (chosen.selector, chosen.model, "ridge")
-        },
+def _plan_for(diary: Diary, chosen: Pipeline, original: Plan) -> Plan:
+    kept = original.model_dump(
+        include={"outer_folds", "inner_folds", "repeats", "seed", "ladder", "common_protocol"}
     )
+    plan = plan_for(diary, load_plan(kept, headline=chosen.name, rankings="none"))
+    # These were fitted to the kind when the study ran. Its saved folds hold only if they stay as they are.
+    used = (chosen.selector, chosen.model, "ridge")
+    return plan.changed(settings={name: each for name, each in original.settings.items() if name in used})
 
 
 def _pipeline_named(name: str, leaderboard: list[str]) -> Pipeline:
@@ -116,12 +113,12 @@ def validate(
     cancel: Flag | None = None,
     **columns: Any,
 ) -> Results:
-    """Test a frozen model, cut-off included, on another labelled study, and write a report.
+    """Test a frozen model, with its cut-off or its prediction intervals, on another labelled study, and write a report.
 
     Args:
         model, diary, on_event, cancel, **columns: As for `predict`.
         out: A new folder. Default: a private temporary one.
-        prevalence: The share of cases where the model would be used, for PPV and net benefit.
+        prevalence: For two groups, the share of cases where the model would be used, for PPV and net benefit.
         ids_coincide: These are other people, although their ids are those of the training people.
 
     Example:

@@ -59,10 +59,11 @@ def predict(
     Args:
         model: A file from export.
         diary: The diary. Give other names for the items or covariates in the model's order, or as MODEL=FILE.
-        prevalence: The share of cases among such people. Default: the training sample's.
+        prevalence: For two groups, the share of cases among such people. Default: the training sample's.
     """
     table = call(bw.predict, locals())
-    print(f"Scored {table['probability'].count():,} of {counted(len(table), 'person', 'people')}, in {out}")
+    scored = table.iloc[:, 1].count()  # The prediction follows the person, whatever its kind.
+    print(f"Scored {scored:,} of {counted(len(table), 'person', 'people')}, in {out}")
     notes = table["note"].str.split("; ").explode()
     for note, count in notes[notes != ""].value_counts().items():
         print(f"  {count:,}: {note}")
@@ -84,7 +85,7 @@ def validate(
     Args:
         model: A file from export.
         diary: The diary. Give other names for the items or covariates in the model's order, or as MODEL=FILE.
-        prevalence: The share of cases where the model would be used, such as 0.03, for PPV and net benefit.
+        prevalence: For two groups, the share of cases where the model would be used, such as 0.03.
         ids_coincide: These are other people, although their ids are those of the training people.
     """
     show(call(bw.validate, locals()))

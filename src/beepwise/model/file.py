@@ -4,13 +4,17 @@ import json
 import zlib
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 
+from beepwise.diary.kinds import DEFAULT_OUTCOME
 from beepwise.diary.limits import LIMITS
 from beepwise.measures.feature_sets import table_named
-from beepwise.model.model import FORMAT, Description, Model
+from beepwise.model.kinds import readout_of
+from beepwise.model.model import COVARIATES_ALONE, FORMAT, Description, Model
+from beepwise.model.predictor import Arrays
 from beepwise.output.files import replacing, user_path
 from beepwise.plain import plain
 from beepwise.problems import ModelError, Place
@@ -23,6 +27,7 @@ DAMAGE = (
     LookupError,
     ValueError,
     TypeError,
+    AttributeError,
     RuntimeError,
     OSError,
     MemoryError,
@@ -36,7 +41,7 @@ def save_model(model: Model, card: str, path: Path) -> None:
         np.save(buffer := BytesIO(), array, allow_pickle=False)
         entries[f"arrays/{name}.npy"] = buffer.getvalue()
     with (
-        replacing(path, private=model.description.learner.holds_rows) as draft,
+        replacing(path, private=model.description.holds_rows) as draft,
         ZipFile(draft, "w") as file,
     ):
         for name, data in entries.items():
@@ -66,13 +71,7 @@ def load_model(path: str | Path) -> Model:
     try:
         with ZipFile(path) as file:
             model = _read(file, place)
-        table_named(model.description.table)
-        typical = model.log_odds(model.arrays["typical"][None])
-        if (
-            model.arrays["leanings"].shape != (len(model.description.features),)
-            or not np.isfinite(typical).all()
-        ):
-            raise ValueError("its arrays do not fit together")
+        _try_out(model)
     except ModelError:
         raise
     except DAMAGE as error:
@@ -105,4 +104,35 @@ def _read(file: ZipFile, place: Place) -> Model:
     }
     if not all(np.isfinite(array).all() for array in arrays.values()) or "roster" not in arrays:
         raise ValueError("an array is missing or holds no numbers")
+    if data["format"] == 1:
+        data, arrays = _from_format_1(data, arrays)
     return Model(Description.model_validate(data), arrays)
+
+
+def _from_format_1(data: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
+    """It names the outcome only among its options, and has the ridge on the covariates as a weighted sum."""
+    data = data | {"outcome": data["columns"].get("outcome", DEFAULT_OUTCOME)}
+    if not (terms := data.get("covariates_alone")):
+        return data, arrays
+    name = COVARIATES_ALONE + "ridge"
+    weights, typical = ([term[key] for term in terms.values()] for key in ("weight", "typical"))
+    ridge = {"model.coef": weights, "model.intercept": 0, "centre": typical, "spread": 1, "typical": typical}
+    return (
+        data | {"steps": {name: {"features": list(terms), "family": "ridge", "setting": {}}}},
+        arrays | {f"{name}/{key}": np.array(each, dtype=float) for key, each in ridge.items()},
+    )
+
+
+def _try_out(model: Model) -> None:
+    """Score a typical person, so that damage shows now and not among someone's results."""
+    about, readout = model.description, readout_of(model.description)
+    table_named(about.table)
+    scores = model.scores(model.arrays["typical"][None])
+    readout.columns(scores)
+    by_steps = [
+        step.scores(model.step_arrays(name), np.full((1, len(step.features)), np.nan))
+        for name, step in about.steps.items()
+    ]
+    leanings = (len(about.features) * readout.strengths(scores).size,)
+    if model.arrays["leanings"].shape != leanings or not np.isfinite([scores, *by_steps]).all():
+        raise ValueError("its arrays do not fit together")

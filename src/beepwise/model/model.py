@@ -1,91 +1,63 @@
 """A pipeline fitted on everyone, as plain data."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-import numpy as np
-from pydantic import BaseModel, ConfigDict, model_validator
-from sklearn import config_context
+import pandas as pd
+from pydantic import Field, PositiveInt, model_validator
 
 from beepwise.arrays import Floats
 from beepwise.diary.audit.parts import SampleAudit
 from beepwise.diary.common_protocol import CommonProtocol
-from beepwise.learners.catalogue import MODELS, SELECTORS, Learner
-from beepwise.learners.tuning.model import Setting
+from beepwise.diary.kinds import DEFAULT_OUTCOME
 from beepwise.measures.feature import Learned
-from beepwise.results.parts import BeyondCovariates, Development, LadderStep
+from beepwise.model.intervals import PredictionInterval
+from beepwise.model.parts import Covariate, Item, Schedule
+from beepwise.model.predictor import Arrays, Predictor
+from beepwise.model.score_scale import ScoreScale
+from beepwise.results.parts import BeyondCovariates, Counts, Development, LadderStep
 
-FORMAT = 1
-
-Tail = Literal["none", "short", "long"]
-
-
-class Plain(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-
-class Item(Plain):
-    low: float
-    high: float
-    is_declared: bool
-    """If not, the ends are those that five training people reached, on this item or on those like it."""
-    mean: float
-    tails: tuple[Tail, Tail] = ("none", "none")
-    """How far a few training people went below `low`, and above `high`."""
+FORMAT = 2
+"""Format 1 knew two groups only."""
+DIARIES_ALONE, COVARIATES_ALONE = "diaries", "covariates-"
+"""Names of `Description.steps`. The second is followed by a model's."""
 
 
-class Covariate(Plain):
-    levels: list[str] | None = None
-    codes: list[float] | None = None
-    """The values of a number that takes only a few."""
-    has_rare_codes: bool = False
-    """Whether some training people had codes that are not listed."""
-    mean: float | None = None
-    sd: float | None = None
-
-
-class Term(Plain):
-    """A column of a linear score."""
-
-    weight: float
-    typical: float
-    """Stands in for a gap."""
-
-
-class Schedule(Plain):
-    days: int | Literal["all"]
-    usual_days: float
-    beeps_per_day: int
-    fewest_answers: int
-
-
-class Description(Plain):
+class Description(Predictor):
     """model.json."""
 
     format: int = FORMAT
     versions: dict[str, str]
     pipeline: str
     simulated: bool
-    labels: tuple[str, str]
+    outcome: str = DEFAULT_OUTCOME
+    """The training file's column."""
+    labels: tuple[str, ...] = ()
+    """What that calls cases and controls, or each of several groups."""
+    ordered: bool = False
+    has_other_groups: bool = False
+    """Whether the training file held further groups, which were left out."""
+    cases: PositiveInt | None = None
+    controls: PositiveInt | None = None
+    people: PositiveInt | None = None
+    groups: dict[str, PositiveInt] | None = None
+    """Like the three before it, as in `Counts`."""
     items: dict[str, Item]
     covariates: dict[str, Covariate]
+    """The baseline score is one of them."""
+    baseline_scale: ScoreScale | None = None
+    score_scale: ScoreScale | None = None
     schedule: Schedule
     columns: dict[str, Any]
     """The options that the training file was read with."""
     table: str
     learned: Learned
-    features: list[str]
-    components: str | None
-    """The selector that turns the features into the model's inputs, if it does more than keep some."""
-    family: str
-    """The model's name in the catalogue."""
-    setting: Setting
-    slope: float
-    intercept: float
-    """With `slope`, turns the model's score into log-odds at the training people's share of cases."""
-    cutoff: float
-    cases: int
-    controls: int
+    cutoff: float | None = None
+    """For two groups."""
+    interval: PredictionInterval | None = None
+    """For a score."""
+    has_small_leaves: bool = False
+    """Whether a leaf of its regression forest can be the outcome of fewer than five people."""
     performance: dict[str, Any]
     digest: str
     training: dict[str, Any]
@@ -94,19 +66,20 @@ class Description(Plain):
     """What the training diaries were cut to. `schedule` is then the common one."""
     ladder: list[LadderStep] | None = None
     beyond_covariates: BeyondCovariates | None = None
-    covariates_alone: dict[str, Term] | None = None
-    """A ridge on the covariates, which the model has to beat in another study."""
+    steps: dict[str, Predictor] = Field(default_factory=dict)
+    """Fits with less to go on, for the ladder in another study. Each one's arrays start with its name."""
     simulated_people: str | None = None
-    """One digest of all ids with their classes. Real people get none."""
+    """One digest of all ids with their outcomes. Real people get none."""
 
     @property
-    def learner(self) -> Learner:
-        return MODELS[self.family]
+    def holds_rows(self) -> bool:
+        return self.learner.holds_rows or self.has_small_leaves
 
     @property
     def development(self) -> Development:
         """`performance`, which users read as plain data, as typed objects."""
-        return Development(**self.performance, cases=self.cases, controls=self.controls, cutoff=self.cutoff)
+        counts = {name: getattr(self, name) for name in Counts.model_fields}
+        return Development.of(**counts, cutoff=self.cutoff, **self.performance)
 
     @property
     def training_audit(self) -> SampleAudit:
@@ -116,6 +89,8 @@ class Description(Plain):
     def _is_whole(self) -> Self:
         if not (self.development.estimates and self.training_audit.by_group):
             raise ValueError("its performance or its training sample is missing")
+        if self.baseline_score and not (self.baseline_scale and self.baseline_score in self.covariates):
+            raise ValueError("its baseline score is not described")
         return self
 
 
@@ -124,7 +99,7 @@ class Model:
     """What `export` gives and `load_model` reads.
 
     Attributes:
-        description: The file's model.json: the items and their scales, the schedule and the performance.
+        description: The file's model.json: the outcome, the items and their scales, the schedule and the performance.
         arrays: The fitted numbers, by name.
 
     Example:
@@ -133,23 +108,27 @@ class Model:
     """
 
     description: Description
-    arrays: dict[str, Any]
+    arrays: Arrays
 
     def __repr__(self) -> str:
         about = self.description
-        return f"<Model {about.pipeline}: {len(about.items)} items, fitted on {about.cases + about.controls} people>"
+        people = sum(about.development.sizes.values())
+        return f"<Model {about.pipeline}: {len(about.items)} items, fitted on {people} people>"
 
-    @property
-    def case_share(self) -> float:
-        return self.description.cases / (self.description.cases + self.description.controls)
+    def scores(self, features: Floats) -> Floats:
+        """The outcome's scores, from rows of the described features."""
+        return self._on_scale(self.description.scores(self.arrays, features))
 
-    def log_odds(self, features: Floats) -> Floats:
-        """From rows of the described features, without gaps."""
-        about, arrays = self.description, self.arrays
-        model = about.learner.restored(arrays, "model")
-        model.centre_, model.spread_ = arrays["centre"], arrays["spread"]
-        model.setting_, model.sigmoid_ = about.setting, (about.slope, about.intercept)
-        with config_context(assume_finite=True):  # One person's overflow must not stop the others' scores.
-            if about.components:
-                features = SELECTORS[about.components].restored(arrays, "pca").transform(features)
-            return np.asarray(model.decision_function(features))
+    def step_scores(self, name: str, table: pd.DataFrame) -> Floats:
+        """The same by one of the `steps`, from all features of the model's table."""
+        step, arrays = self.description.steps[name], self.step_arrays(name)
+        return self._on_scale(step.scores(arrays, table[step.features].to_numpy(dtype=float)))
+
+    def step_arrays(self, name: str) -> Arrays:
+        start = f"{name}/"
+        return {key.removeprefix(start): each for key, each in self.arrays.items() if key.startswith(start)}
+
+    def _on_scale(self, scores: Floats) -> Floats:
+        """A learner knows nothing of a scale that was declared."""
+        interval = self.description.interval
+        return scores.clip(*interval.ends) if interval else scores

@@ -4,7 +4,8 @@ import numpy as np
 
 from beepwise.arrays import Bools, Floats
 from beepwise.diary.diary import Diary
-from beepwise.model.model import Description, Item, Tail
+from beepwise.model.model import Description
+from beepwise.model.parts import Item, Tail
 from beepwise.problems import DiaryError, Fix, Place
 from beepwise.reading.cells.codes import is_long_code, stray_codes
 from beepwise.reading.cells.doubts import MOST_CODES, add_missing, missing_entries

@@ -16,6 +16,7 @@ from scipy.special import bdtrc
 from beepwise.arrays import Bools, Ints
 from beepwise.diary.diary import Diary
 from beepwise.diary.ids import loose_id
+from beepwise.diary.kinds import OUTCOME_COLUMNS
 
 BITS_PER_PERSON = 50
 RATINGS_IN_RUN = 40
@@ -53,8 +54,10 @@ def ids_overlap(roster: Bools, diary: Diary) -> bool:
 
 
 def people_digest_of(diary: Diary) -> str:
-    """Of all ids with their classes. Simulated studies all count from 1, so their ids alone tell nothing."""
-    pairs = zip(diary.people["person"].map(loose_id), diary.groups["cases"].tolist(), strict=True)
+    """Of all ids with their outcomes. Simulated studies all count from 1, so their ids alone tell nothing."""
+    assert diary.kind
+    outcomes = diary.people[OUTCOME_COLUMNS[diary.kind]].tolist()
+    pairs = zip(diary.people["person"].map(loose_id), outcomes, strict=True)
     return hashlib.sha256(json.dumps(sorted(pairs)).encode()).hexdigest()
 
 

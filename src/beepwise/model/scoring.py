@@ -4,23 +4,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
-from beepwise.arrays import Bools, Floats, Ints
+from beepwise.arrays import Bools, Floats
 from beepwise.diary.common_protocol import with_fewer_beeps
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
-from beepwise.measures.covariates import covariate_table
+from beepwise.diary.kinds import OutcomeKind
 from beepwise.measures.feature_sets import table_named
-from beepwise.model.model import Covariate, Description, Model
+from beepwise.model.model import Description, Model
+from beepwise.model.parts import Covariate
 from beepwise.model.ranges import MOST_OUTSIDE, outside_training_range
-from beepwise.problems import DiaryError, Place
+from beepwise.model.score_scale import FAR_OUT
+from beepwise.plans.fitting import IN_WORDS
+from beepwise.problems import DiaryError, ModelError, Place
+from beepwise.reading.people.people import NO_BASELINE
 from beepwise.results.disclosure.values import other_among
 from beepwise.words import as_text, counted, quoted
 
 UNLIKE_SCHEDULE = 1.3
-UNUSUAL, FAR_OUT = 3, 6
-CANDIDATES, DRIVERS = 5, 3
-PEOPLE_AT_ONCE = 1000
+UNUSUAL = 3
 
 Remarks = list[tuple[Bools, str]]
 """Each says whom it concerns."""
@@ -28,13 +29,24 @@ Remarks = list[tuple[Bools, str]]
 
 @dataclass(frozen=True)
 class Scores:
+    kind: OutcomeKind
+    table: pd.DataFrame
+    """All features of the model's table, with those that it dropped."""
     features: Floats
-    covariates: pd.DataFrame
-    """As numbers, with those that the model dropped."""
-    probability: Floats
-    """NaN for those who get a reason instead."""
+    """The model's own, without gaps."""
+    values: Floats
+    """The outcome's scores. NaN for those who get a reason instead."""
+    is_scored: Bools
     reasons: Remarks
     notes: Remarks
+
+    @property
+    def probability(self) -> Floats:
+        """Of being a case."""
+        if self.kind != "two-groups":
+            text = f"This needs a model of cases and controls, and the model predicts {IN_WORDS[self.kind]}."
+            raise ModelError("wrong-kind", text, place=Place(option="model"))
+        return self.values
 
 
 def score(model: Model, diary: Diary) -> Scores:
@@ -45,15 +57,9 @@ def score(model: Model, diary: Diary) -> Scores:
     reasons, notes = _on_answers(about, diary)
     covariates = {}
     for name, trained in about.covariates.items():
-        covariates[name], unlisted = _as_in_training(diary.covariates[name], trained)
-        if (other := other_among(trained.levels or [])) or trained.has_rare_codes:
-            _check_rare(name, diary.covariates[name], unlisted, trained)
-            covariates[name] = covariates[name].mask(unlisted, other or np.nan)
-            used = f'it counts as "{other}"' if other else "a typical value was used"
-            notes.append((unlisted, f'"{name}" has a value that was rare or absent in training, so {used}'))
-        else:
-            reasons.append((unlisted, f'"{name}" has a value unlike any in training'))
-        notes.append((diary.covariates[name].isna().to_numpy(), f'no "{name}", so a typical value was used'))
+        usable = _usable_baseline if name == about.baseline_score else _usable_covariate
+        covariates[name], own_reasons, own_notes = usable(about, name, diary.covariates[name])
+        reasons, notes = reasons + own_reasons, notes + own_notes
         if trained.mean is not None and trained.sd is not None:
             is_unusual = (covariates[name] - trained.mean).abs() > UNUSUAL * trained.sd
             notes.append((is_unusual.to_numpy(), f'"{name}" is far from its training values'))
@@ -63,11 +69,37 @@ def score(model: Model, diary: Diary) -> Scores:
         covariates=pd.DataFrame(covariates, index=diary.people.index),
         beeps_per_day=about.schedule.beeps_per_day,
     )
-    features = table_named(about.table).features(diary, about.learned)[about.features].to_numpy(dtype=float)
+    table = table_named(about.table).features(diary, about.learned)
+    features = table[about.features].to_numpy(dtype=float)
     features = np.where(np.isnan(features), model.arrays["typical"], features)
-    probability = expit(model.log_odds(features))
-    probability[np.any([whom for whom, _ in reasons], axis=0)] = np.nan
-    return Scores(features, covariate_table(diary), probability, _that_apply(reasons), _that_apply(notes))
+    values = model.scores(features)
+    values[np.any([whom for whom, _ in reasons], axis=0)] = np.nan
+    is_scored = np.asarray(~np.isnan(values).reshape(len(diary), -1).any(axis=1))
+    return Scores(
+        about.outcome_kind, table, features, values, is_scored, _that_apply(reasons), _that_apply(notes)
+    )
+
+
+def _usable_covariate(about: Description, name: str, values: pd.Series) -> tuple[pd.Series, Remarks, Remarks]:
+    """As the model takes it, with the reasons for no score and the notes."""
+    trained = about.covariates[name]
+    usable, unlisted = _as_in_training(values, trained)
+    lacking = (values.isna().to_numpy(), f'no "{name}", so a typical value was used')
+    if not ((other := other_among(trained.levels or [])) or trained.has_rare_codes):
+        return usable, [(unlisted, f'"{name}" has a value unlike any in training')], [lacking]
+    _check_rare(name, values, unlisted, trained)
+    used = f'it counts as "{other}"' if other else "a typical value was used"
+    rare = (unlisted, f'"{name}" has a value that was rare or absent in training, so {used}')
+    return usable.mask(unlisted, other or np.nan), [], [rare, lacking]
+
+
+def _usable_baseline(about: Description, name: str, values: pd.Series) -> tuple[pd.Series, Remarks, Remarks]:
+    """It carries too much of the prediction for a typical value to stand in."""
+    assert about.baseline_scale
+    numbers = pd.to_numeric(values, errors="coerce").astype(float)
+    usable = numbers.mask(about.baseline_scale.rules_out(numbers.to_numpy()))
+    unlike = (values.notna() & usable.isna()).to_numpy(), f'"{name}" has a value unlike any in training'
+    return usable, [(values.isna().to_numpy(), NO_BASELINE), unlike], []
 
 
 def _that_apply(remarks: Remarks) -> Remarks:
@@ -129,26 +161,3 @@ def _check_rare(name: str, values: pd.Series, unlisted: Bools, trained: Covariat
             f"in training. Code it as the model does ({listed}), or leave those cells empty."
         )
         raise DiaryError("unknown-level", text, place=Place(column=name), value=value)
-
-
-def drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
-    """For each person, the features that moved the score most, and by how much in log-odds.
-
-    A feature's effect is the score minus the score with that one feature at its training median.
-    """
-    batches = np.split(features, range(PEOPLE_AT_ONCE, len(features), PEOPLE_AT_ONCE))
-    columns, effects = zip(*(_drivers(model, batch) for batch in batches), strict=True)
-    return np.concatenate(columns), np.concatenate(effects)
-
-
-def _drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
-    typical = model.arrays["typical"]
-    likely = np.abs((features - typical) * model.arrays["leanings"])
-    columns = np.argsort(-likely, axis=1, kind="stable")[:, :CANDIDATES]
-    # Each person as they are, and then with each candidate in turn at its median.
-    variants = np.repeat(features[:, None], columns.shape[1] + 1, axis=1)
-    np.put_along_axis(variants[:, 1:], columns[..., None], typical[columns][..., None], axis=2)
-    scores = model.log_odds(variants.reshape(-1, features.shape[1])).reshape(len(features), -1)
-    effects = (scores[:, :1] - scores[:, 1:]).round(9)
-    largest = np.argsort(-np.abs(effects), axis=1, kind="stable")[:, :DRIVERS]
-    return np.take_along_axis(columns, largest, axis=1), np.take_along_axis(effects, largest, axis=1)

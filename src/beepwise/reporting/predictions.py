@@ -6,33 +6,30 @@ import pandas as pd
 from beepwise.arrays import Floats
 from beepwise.diary.diary import Diary
 from beepwise.measures.feature_sets import feature_label
+from beepwise.model.drivers import drivers
+from beepwise.model.kinds import readout_of
 from beepwise.model.model import Model
-from beepwise.model.scoring import Scores, drivers
-from beepwise.outcomes.two_groups.usefulness import at_prevalence
+from beepwise.model.scoring import Scores
 from beepwise.reading.cells.values import natural_key
 
 NOTICEABLE = 0.005
 
 
 def prediction_table(model: Model, diary: Diary, scores: Scores, prevalence: float | None) -> pd.DataFrame:
-    about, is_scored = model.description, ~np.isnan(scores.probability)
+    about, readout, is_scored = model.description, readout_of(model.description), scores.is_scored
     notes = np.full(len(diary), "", dtype=object)
     for whom, text in [*scores.reasons, *((whom & is_scored, text) for whom, text in scores.notes)]:
         notes[whom] += f"; {text}"
     table = pd.DataFrame(
         {
             "person": diary.people["person"],
-            "probability": scores.probability,
-            "predicted_case": pd.arrays.BooleanArray(scores.probability >= about.cutoff, ~is_scored),
+            **readout.columns(scores.values),
             "note": [note.removeprefix("; ") for note in notes],
             "drivers": np.where(is_scored, _drivers(model, scores.features), ""),
         }
     )
     if prevalence is not None:
-        moved = at_prevalence(scores.probability, model.case_share, prevalence)
-        table = table.assign(
-            probability=moved, prevalence=prevalence, probability_in_training_mix=scores.probability
-        )
+        table = table.assign(**readout.prevalence_columns(scores.values, prevalence))
     if unread := [(id, reason) for reason, ids in diary.left_out.items() for id in ids]:
         table = pd.concat([table, pd.DataFrame(unread, columns=["person", "note"]).assign(drivers="")])
         table = table.sort_values("person", key=lambda ids: ids.map(natural_key), ignore_index=True)
