@@ -31,7 +31,7 @@ AWKWARD = [
     "bell\x07",
 ]
 OF_ANY_EVALUATION = [
-    forests.aucs,
+    forests.pipelines,
     forests.subgroups,
     performance.roc,
     performance.calibration,
@@ -141,12 +141,12 @@ def test_drawing_leaves_pyplot_and_the_backend_alone():
 
 def test_a_rebuild_is_identical_and_a_column_wide(study, tmp_path):
     for folder in "ab":
-        svg = save(study, tmp_path / folder, [forests.aucs, performance.decision_curve], simulated=False)[
-            "aucs"
-        ]
+        svg = save(
+            study, tmp_path / folder, [forests.pipelines, performance.decision_curve], simulated=False
+        )["pipelines"]
     for path in (tmp_path / "a").iterdir():
         assert path.read_bytes() == (tmp_path / "b" / path.name).read_bytes()
-    assert imread(tmp_path / "a" / "aucs.png").shape[1] == 3.5 * 300
+    assert imread(tmp_path / "a" / "pipelines.png").shape[1] == 3.5 * 300
     assert "sans-serif" in svg
     assert "Simulated data" not in svg
     assert "dc:date" not in svg
@@ -157,7 +157,7 @@ def test_no_text_is_clipped_or_overlaps(study, draw):
     assert_legible(marked(partial(draw, study), simulated=True))
 
 
-@pytest.mark.parametrize("draw", [forests.aucs, performance.roc, performance.box_plots])
+@pytest.mark.parametrize("draw", [forests.pipelines, performance.roc, performance.box_plots])
 @pytest.mark.parametrize("name", ["_mine $x$", "W" * 90])
 def test_a_pipeline_may_have_any_name(study, draw, name):
     headline = study.headline.changed(pipeline=name)
@@ -233,7 +233,7 @@ def test_a_forest_shows_each_estimate_and_says_which_are_unknown(study):
 
 
 def test_quartiles_do_not_stretch_to_an_adjusted_mean_outside_them(study):
-    choice = study.design_choices[0].changed(adjusted_auc=0.9, lower_quartile=0.7, upper_quartile=0.8)
+    choice = study.design_choices[0].changed(adjusted=0.9, lower_quartile=0.7, upper_quartile=0.8)
     (axes,) = forests.design_choices(study.changed(design_choices=[choice])).axes
     assert plotted_estimates(axes) == [(0.9, 0.7, 0.8)]
 
@@ -303,7 +303,7 @@ def test_only_fitted_steps_are_inside_the_training_fold(study, table, is_inside)
 def test_a_validation_gets_only_the_figures_that_apply():
     summary = stored("validation")
     assert all(draw(summary) is None for draw in OF_A_STUDY)
-    for draw in (forests.aucs, performance.roc, performance.calibration, diagrams.participant_flow):
+    for draw in (forests.pipelines, performance.roc, performance.calibration, diagrams.participant_flow):
         assert_legible(draw(summary))
 
 

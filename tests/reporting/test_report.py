@@ -14,7 +14,7 @@ from beepwise.measures.feature_sets import feature_label
 from beepwise.problems import Wording
 from beepwise.reporting.report import figures_of, summary_text, write_report
 from beepwise.reporting.section import Chapter, Figure, Finding, Section, Table
-from beepwise.reporting.sections.contents import CONTENTS, STUDY
+from beepwise.reporting.sections.contents import CONTENTS
 
 ITEM, SITE, LABEL = '=<img src=x onerror="alert(1)">$a_{', "@$\\frac$</td>", "+<b>ill</b>"
 
@@ -103,7 +103,8 @@ def test_one_new_section_reaches_every_output(results, tmp_path, monkeypatch):
             tripod={"Sample size": "the nights"},
         )
 
-    monkeypatch.setitem(CONTENTS, ("study", "two-groups"), replace(STUDY, sections=[*STUDY.sections, sleep]))
+    study = CONTENTS["study", "two-groups"]
+    monkeypatch.setitem(CONTENTS, ("study", "two-groups"), replace(study, sections=[*study.sections, sleep]))
     names = write_report(results.record, results.leaderboard, tmp_path)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert re.findall('href="#(.*?)"', page)[:3] == ["performance", "sleep", "probabilities"]

@@ -1,9 +1,11 @@
 """The pipeline and the validation that a study really ran, in words."""
 
-from beepwise.learners.catalogue import MODELS, REGRESSORS, SELECTORS
+from beepwise.learners.catalogue import SELECTORS
 from beepwise.measures.feature_sets import table_named
 from beepwise.plans.pipeline import Pipeline
-from beepwise.results.summary import StudySummary
+from beepwise.reporting.covariates import other_covariates
+from beepwise.reporting.vocabulary import vocabulary_of
+from beepwise.results.summary import StudySummary, Summary
 from beepwise.words import counted, listed
 
 CUTOFFS = {
@@ -13,7 +15,7 @@ CUTOFFS = {
 
 
 def pipeline_steps(summary: StudySummary) -> list[tuple[str, str]]:
-    """The headline's steps, from features to cut-off, each as a title and a phrase."""
+    """The headline's steps, from features to any cut-off, each as a title and a phrase."""
     plan, name = summary.plan, summary.headline.pipeline
     rule = summary.headline.cutoff_rule
     cutoff = [("Cut-off", CUTOFFS[rule])] if rule else []
@@ -22,7 +24,8 @@ def pipeline_steps(summary: StudySummary) -> list[tuple[str, str]]:
         return [("Choice", f"the best of {summary.candidates:,} pipelines in {further}"), *cutoff]
     pipeline = Pipeline.parse(summary.recipes[name])
     table = table_named(pipeline.table)
-    covariates = f", with {listed(summary.covariates)}" if summary.covariates and table.uses_ratings else ""
+    others = other_covariates(summary)
+    covariates = f", with {listed(others)}" if others and table.uses_ratings else ""
     steps = [("Features", table.words + covariates)]
     filters = ["near-constant features removed"] if table.uses_ratings else []
     if pipeline.filter:
@@ -31,9 +34,14 @@ def pipeline_steps(summary: StudySummary) -> list[tuple[str, str]]:
         steps.append(("Filter", listed(filters)))
     if selector := pipeline.selector:
         steps.append(("Selection", SELECTORS[selector].words.format_map(plan.settings.get(selector, {}))))
-    models = MODELS if rule else REGRESSORS
-    model = models[pipeline.model].words if pipeline.model in models else f'the estimator "{pipeline.model}"'
-    return [*steps, ("Model", model), *cutoff]
+    words = vocabulary_of(summary).method
+    if summary.baseline_score and table.uses_ratings:
+        steps.append(("Baseline", f"{summary.baseline_score}, fitted first and never shrunk"))
+    known = words.models.get(pipeline.model)
+    steps.append(("Model", known.words if known else f'the {words.learner} "{pipeline.model}"'))
+    if words.calibration:
+        steps.append(("Calibrate", "multinomial, fitted out of fold"))
+    return [*steps, *cutoff]
 
 
 def headline_pools(summary: StudySummary) -> bool:
@@ -42,10 +50,14 @@ def headline_pools(summary: StudySummary) -> bool:
     return recipe is None or table_named(Pipeline.parse(recipe).table).pools
 
 
+def outer_folds(summary: Summary, count: int) -> str:
+    return vocabulary_of(summary).method.folds.format(count)
+
+
 def validation(summary: StudySummary) -> str:
     plan, fewest = summary.plan, summary.folds.fewest_inner
     inner = plan.inner_folds if fewest == plan.inner_folds else f"{fewest} or more"
     return (
-        f"stratified {plan.outer_folds}-fold cross-validation with {inner} inner folds and "
+        f"{outer_folds(summary, plan.outer_folds)} with {inner} inner folds and "
         f"{counted(summary.headline.repeats, 'repeat')}"
     )

@@ -30,7 +30,7 @@ def write_report(summary: AnySummary, leaderboard: pd.DataFrame, folder: Path) -
         "report.html",
         report,
         images={name: b64encode(svg.encode()).decode() for name, svg in drawn.items()},
-        topics_left=topics_left(report.tripod),
+        topics_left=topics_left(summary, report.tripod),
         leaderboard=leaderboard,
         summary=summary,
     )

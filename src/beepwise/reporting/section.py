@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from beepwise.outcomes.outcome import Metric
 from beepwise.records import Record
-from beepwise.reporting.cells import Cell, Shown, shown
+from beepwise.reporting.cells import Cell, Shown, metric_headings, shown
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -40,12 +41,15 @@ class Table:
     cell: Callable[[Any], Cell] | None = None
     """Shows the values after the first column, in place of the usual format."""
     footnote: str = ""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """By column, in place of the usual ones."""
 
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame([row.as_data() if isinstance(row, Record) else row for row in self.rows or []])
 
-    def cells(self) -> Shown:
-        return shown(self.frame()[: self.most_rows], self.columns, self.decimals, self.cell)
+    def cells(self, metrics: Sequence[Metric]) -> Shown:
+        headings = {**metric_headings(metrics), **self.headings}
+        return shown(self.frame()[: self.most_rows], self.columns, self.decimals, self.cell, headings)
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,7 @@ class Chapter:
 
 FIRST_SCREEN = Chapter(0, "findings", "Findings")
 PERFORMANCE = Chapter(10, "performance", "Performance")
+PROBABILITIES = Chapter(20, "probabilities", "Probabilities")
 SAMPLE = Chapter(80, "people", "Sample")
 METHODS = Chapter(90, "methods", "Methods")
 

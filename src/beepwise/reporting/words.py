@@ -1,33 +1,75 @@
 """Numbers and names as a reader should see them."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Mapping
 
 from beepwise.measures.feature_sets import table_named
+from beepwise.outcomes.outcome import Metric
 from beepwise.plans.pipeline import Pipeline
 from beepwise.records import Estimate
+from beepwise.reporting.covariates import covariates_in_short
+from beepwise.results.summary import Summary
+from beepwise.words import counted
 
 PIPELINES = {
     "baseline-mean-sd": "item means and SDs",
     "baseline-multilevel": "multilevel model",
     "baseline-compliance": "compliance alone",
-    "baseline-covariates": "covariates alone",
     "baseline-site": "site alone",
 }
 
 
-def pipeline_label(name: str, covariates: Sequence[str] = ()) -> str:
-    """A baseline on the ratings gets the covariates too, and says so."""
-    if name in PIPELINES and covariates and table_named(Pipeline.parse(name).table).uses_ratings:
-        return f"{PIPELINES[name]} plus covariates"
+def pipeline_label(name: str, summary: Summary, *, in_full: bool = True) -> str:
+    """A baseline on the ratings gets the covariates too, and in full says so."""
+    covariates = covariates_in_short(summary, "covariates")
+    if name == "baseline-covariates":
+        return f"{covariates} alone"
+    if name in PIPELINES and in_full and summary.covariates and uses_ratings(name):
+        return f"{PIPELINES[name]} plus {covariates}"
     return PIPELINES.get(name, name)
 
 
-def interval(estimate: Estimate, *, signed: bool = False, first: bool = False) -> str:
+def uses_ratings(pipeline: str) -> bool:
+    return table_named(Pipeline.parse(pipeline).table).uses_ratings
+
+
+def in_sentence(metric: Metric) -> str:
+    """Such as "sensitivity", "mean AUC" or "RMSE"."""
+    label = metric.label
+    return label[0].lower() + label[1:] if label[1].islower() else label
+
+
+def main_metric(summary: Summary) -> str:
+    return in_sentence(summary.metrics[0])
+
+
+def decimals_of(summary: Summary) -> int:
+    """Two, or more for a score on so small a scale that its errors would round to nothing."""
+    score = summary.audit.score
+    return max(2, 1 - math.floor(math.log10(score.sd))) if score and score.sd > 0 else 2
+
+
+def interval(estimate: Estimate, *, signed: bool = False, first: bool = False, decimals: int = 2) -> str:
     """Such as "0.84 (0.78 to 0.89)". The first one on a page says what the brackets are."""
+    return _with_interval(estimate, "+z.3f" if signed else f"z.{decimals}f", "95% interval " if first else "")
+
+
+def percent_interval(estimate: Estimate) -> str:
+    return _with_interval(estimate, ".0%")
+
+
+def _with_interval(estimate: Estimate, pattern: str, opening: str = "") -> str:
     if not estimate.is_known:
         return ""
-    pattern, opening = "+.3f" if signed else ".2f", "95% interval " if first else ""
     return f"{estimate.value:{pattern}} ({opening}{estimate.low:{pattern}} to {estimate.high:{pattern}})"
+
+
+def people(count: int) -> str:
+    return counted(count, "person", "people")
+
+
+def as_sentence(phrase: str) -> str:
+    return phrase[:1].upper() + phrase[1:]
 
 
 def tally(counts: Mapping[str, int]) -> str:

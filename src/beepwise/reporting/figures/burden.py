@@ -16,6 +16,8 @@ from beepwise.reporting.figures.style import (
     round_ticks,
     set_round_ylim,
 )
+from beepwise.reporting.vocabulary import vocabulary_of
+from beepwise.reporting.words import as_sentence
 from beepwise.results.shortening_parts import ProtocolScores
 from beepwise.results.summary import ShorteningSummary
 
@@ -105,7 +107,7 @@ def _metric_axis(axes: Axes, summary: ShorteningSummary, rows: Sequence[Protocol
             summary.full.main.value - loss, color=BLUE, ls="--", lw=0.8, label=f"Full diary less {loss:g}"
         )
     elif metric.chance is not None:
-        axes.axhline(metric.chance, label="Chance", **REFERENCE)
+        axes.axhline(metric.chance, label=as_sentence(vocabulary_of(summary).result.chance), **REFERENCE)
     ends = [end for row in rows for end in (row.main.low, row.main.high)]
     set_round_ylim(axes, [*ends, *axes.dataLim.intervaly], 6)
     axes.set_ylabel(metric.label)

@@ -7,9 +7,20 @@ from matplotlib.patches import FancyBboxPatch
 
 from beepwise.reporting.design import headline_pools, pipeline_steps, validation
 from beepwise.reporting.figures.column import column, styled
-from beepwise.reporting.figures.groups import GROUPS, LINES, group_name
-from beepwise.reporting.figures.style import ASIDE, INK, INNER_WIDTH, MARGIN, MUTED, RULE, WASH, Look, tint
+from beepwise.reporting.figures.looks import group_name, line_looks
+from beepwise.reporting.figures.style import (
+    ASIDE,
+    INK,
+    INNER_WIDTH,
+    MARGIN,
+    MUTED,
+    RULE,
+    WASH,
+    Look,
+    tint,
+)
 from beepwise.reporting.figures.text import SMALL, height_of, wrap
+from beepwise.reporting.words import as_sentence, in_sentence, people
 from beepwise.results.summary import Evaluation, StudySummary, Summary
 from beepwise.words import counted
 
@@ -62,7 +73,7 @@ class Diagram:
         spans = []
         for title, phrase in steps:
             self.text(STEP_LEFT + PADDING, top + PADDING, title, weight="bold")
-            words = wrap(_as_sentence(phrase), STEP_RIGHT - STEP_LEFT - 50 - PADDING, most=8)
+            words = wrap(as_sentence(phrase), STEP_RIGHT - STEP_LEFT - 50 - PADDING, most=8)
             bottom = self.text(STEP_LEFT + 50, top + PADDING, words) + PADDING
             self.panel(STEP_LEFT, top, STEP_RIGHT, bottom, edgecolor=edge)
             spans.append((top, bottom))
@@ -80,9 +91,8 @@ def pipeline(summary: Evaluation) -> Figure | None:
     before = [] if headline_pools(summary) else [steps.pop(0)]
     after = [steps.pop()] if summary.headline.cutoff_rule == "holdout" else []
     beeps = counted(summary.audit.answered_beeps, "answered beep")
-    diaries = ("Diaries", f"{_people(summary.people)}, {counted(len(summary.items), 'item')}, {beeps}")
-    main, *others = (metric.label for metric in summary.metrics)
-    score = ("Score", ", ".join([main, *map(str.lower, others)]))
+    diaries = ("Diaries", f"{people(summary.people)}, {counted(len(summary.items), 'item')}, {beeps}")
+    assess = ("Assess", ", ".join(map(in_sentence, summary.metrics)))
 
     diagram = Diagram()
     split = diagram.steps(0, [diaries, *before, ("Split", f"people, by {validation(summary)}")])[-1]
@@ -90,7 +100,7 @@ def pipeline(summary: Evaluation) -> Figure | None:
     below = diagram.text(STEP_LEFT, top + PADDING, "Fitted to the training folds only", weight="bold")
     bottom = diagram.steps(below + 3, steps, INK)[-1][1] + 7
     diagram.panel(0, top, STEP_RIGHT + 7, bottom, facecolor=WASH, edgecolor="none", zorder=0)
-    tested = diagram.steps(bottom + ARROW, [("Predict", "each person in the held-out fold"), *after, score])
+    tested = diagram.steps(bottom + ARROW, [("Predict", "each person in the held-out fold"), *after, assess])
     diagram.arrow((STEP_MIDDLE, split[1]), (STEP_MIDDLE, top))
     diagram.arrow((STEP_MIDDLE, bottom), (STEP_MIDDLE, bottom + ARROW))
 
@@ -108,37 +118,45 @@ def participant_flow(summary: Summary) -> Figure | None:
     centres = (BOX_WIDTH / 2, INNER_WIDTH - BOX_WIDTH / 2)
     trunk = centres[0] if left_out else INNER_WIDTH / 2
 
-    in_file = f"{_people(reading.people or audit.people + missing)} in the file"
+    in_file = f"{people(reading.people or audit.people + missing)} in the file"
     top = diagram.box(trunk, 0, in_file, counted(reading.rows, "row") if reading.rows else "")
     bottom = top + 16
     if left_out:
         left = trunk + 32
-        bottom = diagram.text(left + 7, top + 8 + PADDING, f"{_people(missing)} left out", weight="bold")
+        bottom = diagram.text(left + 7, top + 8 + PADDING, f"{people(missing)} left out", weight="bold")
         for reason, count in left_out.items():
-            words = wrap(f"{_as_sentence(reason)}: {count:,}", INNER_WIDTH - left - 12, SMALL, most=4)
+            words = wrap(f"{as_sentence(reason)}: {count:,}", INNER_WIDTH - left - 12, SMALL, most=4)
             bottom = diagram.text(left + 7, bottom + 2, words, size=SMALL)
         diagram.panel(left, top + 8, INNER_WIDTH, bottom + PADDING, facecolor=WASH, edgecolor="none")
         bottom += PADDING + 8
         diagram.arrow((trunk, (top + bottom) / 2), (left, (top + bottom) / 2))
     diagram.arrow((trunk, top), (trunk, bottom))
     beeps = counted(audit.answered_beeps, "answered beep")
-    bottom = diagram.box(trunk, bottom, f"{_people(audit.people)} analysed", beeps, edgecolor=INK)
+    bottom = diagram.box(trunk, bottom, f"{people(audit.people)} analysed", beeps, edgecolor=INK)
 
-    fork, ends = bottom + 9, [bottom]
-    for group in audit.by_group:
-        if group.group in GROUPS:
-            centre, colour = centres[GROUPS.index(group.group)], LINES[group.group]["color"]
-            diagram.arrow((trunk, bottom), (trunk, fork), (centre, fork), (centre, fork + ARROW))
-            answered = "" if group.compliance is None else f", {group.compliance:.0%} of beeps answered"
-            look: Look = {"edgecolor": colour, "facecolor": tint(colour, 0.08)}
-            title, detail = group_name(summary, group.group), f"n = {group.people:,}{answered}"
-            ends.append(diagram.box(centre, fork + ARROW, title, detail, **look))
+    groups, looks = audit.by_group[1:], line_looks(summary)
+    fork = bottom + 9
+    top, ends = fork + ARROW, [bottom]
+    for index, group in enumerate(groups):
+        name = str(group.group)
+        colour = looks[name]["color"]
+        look: Look = {"edgecolor": colour, "facecolor": tint(colour, 0.08)}
+        answered = "" if group.compliance is None else f", {group.compliance:.0%} of beeps answered"
+        # Two groups stand side by side, and more below each other.
+        centre = centres[index if len(groups) == len(centres) else -1]
+        ends.append(
+            diagram.box(centre, top, group_name(summary, name), f"n = {group.people:,}{answered}", **look)
+        )
+        if len(groups) == len(centres):
+            diagram.arrow((trunk, bottom), (trunk, fork), (centre, fork), (centre, top))
+        else:
+            spine, middle = centres[0], (top + ends[-1]) / 2
+            diagram.arrow(
+                (trunk, bottom),
+                (trunk, fork),
+                (spine, fork),
+                (spine, middle),
+                (centre - BOX_WIDTH / 2, middle),
+            )
+            top = ends[-1] + PADDING
     return diagram.finish(max(ends))
-
-
-def _people(count: int) -> str:
-    return counted(count, "person", "people")
-
-
-def _as_sentence(phrase: str) -> str:
-    return phrase[:1].upper() + phrase[1:]

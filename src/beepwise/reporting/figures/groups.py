@@ -1,4 +1,4 @@
-"""Cases beside controls: their compliance, their ratings and their leading features."""
+"""The groups side by side: their compliance, their ratings and their leading features."""
 
 from collections.abc import Mapping
 from math import ceil
@@ -6,74 +6,59 @@ from math import ceil
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from beepwise.diary.audit.parts import ItemAudit
 from beepwise.measures.feature_sets import feature_named
 from beepwise.reporting.figures.column import add_legend, add_note, column, styled
+from beepwise.reporting.figures.looks import bar_look, group_name, line_looks
 from beepwise.reporting.figures.style import (
     ASIDE,
-    BLUE,
-    HEADLINE,
-    INK,
     INNER_WIDTH,
-    ORANGE,
     Look,
     round_ticks,
-    tint,
 )
 from beepwise.reporting.figures.text import SMALL, height_of, number, wrap
+from beepwise.reporting.vocabulary import vocabulary_of
 from beepwise.results.summary import Evaluation, StudySummary, Summary
 
-GROUPS = ("cases", "controls")
 MOST_ITEMS = 40
-LINES: dict[str, Look] = {
-    "cases": {"color": ORANGE, "marker": "o"},
-    "controls": {"color": BLUE, "marker": "s", "linestyle": "--", "markerfacecolor": "white"},
-    "all": HEADLINE,
-}
-BARS: dict[str, Look] = {
-    "cases": {"facecolor": ORANGE, "edgecolor": ORANGE, "linewidth": 0.6},
-    "controls": {"facecolor": tint(BLUE), "edgecolor": BLUE, "linewidth": 0.6},
-    "all": {"facecolor": INK, "edgecolor": INK, "linewidth": 0.6},
-}
+MOST_BARS = 2
+"""More groups than this get lines, as their bars would be too thin."""
 
 
-def group_name(summary: Summary, group: str) -> str:
-    """Such as "Cases (patient)"."""
-    if group == "all":
-        return "Everyone"
-    label = summary.labels[GROUPS.index(group)]
-    if label.lower() in (group, group.removesuffix("s")):
-        return group.capitalize()
-    return f"{group.capitalize()} ({wrap(label, 120, most=1)})"
+def _add_bar_legend(figure: Figure, summary: Summary) -> None:
+    looks = line_looks(summary).items()
+    add_legend(figure, [Patch(label=group_name(summary, group), **bar_look(look)) for group, look in looks])
 
 
-def _groups_in(by_group: Mapping[str, list[float]]) -> list[str]:
-    return [group for group in GROUPS if by_group.get(group)] or ["all"]
-
-
-def _add_bar_legend(figure: Figure, summary: Summary, groups: list[str]) -> None:
-    add_legend(figure, [Patch(label=group_name(summary, group), **BARS[group]) for group in groups])
+def _add_line_legend(figure: Figure, summary: Summary) -> None:
+    looks = line_looks(summary).items()
+    add_legend(figure, [Line2D([], [], label=group_name(summary, group), **look) for group, look in looks])
 
 
 @styled
 def compliance(summary: Summary) -> Figure | None:
-    by_day = summary.audit.by_day
-    groups = _groups_in(by_day)
+    by_day, groups, first = summary.audit.by_day, line_looks(summary), summary.first_day
     if not (days := max(len(by_day.get(group, [])) for group in groups)):
         return None
     axes = (figure := column(150)).subplots()
     size = 4 if days <= 14 else 3 if days <= 31 else 0
-    for group in groups:
-        look: Look = LINES[group] | {"markersize": size, "label": group_name(summary, group)}
-        axes.plot(np.arange(len(by_day[group])) + 1, by_day[group], clip_on=False, **look)
-    axes.set(xlim=(0.5, days + 0.5), ylim=(0, 1), xlabel="Day of the diary", ylabel="Beeps answered")
+    for group, look in groups.items():
+        shares, name = by_day.get(group, []), group_name(summary, group)
+        axes.plot(np.arange(len(shares)) + first, shares, clip_on=False, markersize=size, label=name, **look)
+    axes.set(
+        xlim=(first - 0.5, first + days - 0.5),
+        ylim=(0, 1),
+        xlabel="Day of the diary",
+        ylabel="Beeps answered",
+    )
     axes.xaxis.set_major_locator(round_ticks(10, integer=True))
     axes.yaxis.set_major_locator(round_ticks())
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    add_legend(figure)
+    _add_line_legend(figure, summary)
     return figure
 
 
@@ -82,15 +67,17 @@ def items(summary: Summary) -> Figure | None:
     """A small histogram for each item, all on one vertical scale."""
     if not (rated := [item for item in summary.audit.items if item.shares]):
         return None
-    note = "Share of each group's answers. An end bar includes any answers beyond it."
+    note = f"Share of {vocabulary_of(summary).people.each_group} answers. Each end includes any answers beyond it."
     if len(rated) > MOST_ITEMS:
         note += f" The first {MOST_ITEMS} of {len(rated):,} items."
         rated = rated[:MOST_ITEMS]
     shares = [item.shares or {} for item in rated]
-    groups = _groups_in(shares[0])
+    groups = line_looks(summary)
+    has_bars = len(groups) <= MOST_BARS
     tallest = max(max(each.get(group) or [0]) for each in shares for group in groups)
     reach = ceil(10 * tallest - 1e-9) / 10
-    columns = min(len(rated), 2 if len(rated) == 4 else 3 if len(rated) <= 12 else 4)
+    of_few, of_many = (3, 4) if has_bars else (2, 3)
+    columns = min(len(rated), 2 if len(rated) == 4 else of_few if len(rated) <= 12 else of_many)
     titles = [wrap(item.item, (INNER_WIDTH - 22) / columns - 12, SMALL, bold=True, most=2) for item in rated]
     title_heights = [
         max(map(height_of, titles[first : first + columns])) for first in range(0, len(rated), columns)
@@ -100,28 +87,43 @@ def items(summary: Summary) -> Figure | None:
     grid = figure.add_gridspec(len(title_heights), columns)
     for index, (item, title) in enumerate(zip(rated, titles, strict=True)):
         axes = figure.add_subplot(grid[index], ylim=(0, reach))
-        _histogram(axes, item, groups)
+        (_draw_bars if has_bars else _draw_lines)(axes, item, groups)
+        _mark_scale(axes, item)
         axes.set_title(title, loc="left", weight="bold", y=1, pad=3)
         axes.set_yticks([0, reach], ["0%", f"{reach:.0%}"])
         axes.tick_params(length=0, labelleft=index % columns == 0)
-    _add_bar_legend(figure, summary, groups)
+    (_add_bar_legend if has_bars else _add_line_legend)(figure, summary)
     add_note(figure, note)
     return figure
 
 
-def _histogram(axes: Axes, item: ItemAudit, groups: list[str]) -> None:
-    assert item.edges and item.shares and item.low is not None and item.high is not None
+def _draw_lines(axes: Axes, item: ItemAudit, groups: Mapping[str, Look]) -> None:
+    assert item.edges and item.shares
+    middles = np.add(item.edges[:-1], item.edges[1:]) / 2
+    for group, look in groups.items():
+        if shares := item.shares.get(group):
+            axes.plot(
+                middles, shares, markersize=2, markeredgewidth=0.5, linewidth=0.7, clip_on=False, **look
+            )
+
+
+def _draw_bars(axes: Axes, item: ItemAudit, groups: Mapping[str, Look]) -> None:
+    assert item.edges and item.shares
     edges, slot = np.array(item.edges), 0.8 / len(groups)
     for index, group in enumerate(groups):
         if shares := item.shares.get(group):
             # One outline with gaps draws many times faster than a rectangle for each bar.
             sides = edges[:-1, None] + np.outer(np.diff(edges), 0.1 + slot * (index + np.array([0.08, 0.92])))
             heights = [height for share in shares for height in (share or np.nan, np.nan)]
-            axes.stairs(heights[:-1], sides.ravel(), fill=True, **BARS[group])
-    axes.set_xlim(edges[0], edges[-1])
+            axes.stairs(heights[:-1], sides.ravel(), fill=True, **bar_look(groups[group]))
+
+
+def _mark_scale(axes: Axes, item: ItemAudit) -> None:
+    assert item.edges and item.low is not None and item.high is not None
+    axes.set_xlim(item.edges[0], item.edges[-1])
     ends = sorted({item.low, item.high})
     axes.set_xticks(ends, [number(end, ".4g") for end in ends])
-    if item.low == edges[0]:
+    if item.low == item.edges[0]:
         for label, side in zip(axes.get_xticklabels(), ("left", "right"), strict=False):
             label.set(horizontalalignment=side)
 
@@ -144,12 +146,12 @@ def leading_features(summary: Evaluation) -> Figure | None:
         for words, look in lines:
             axes.annotate(words, (0, 1), (-102, -top), "axes fraction", "offset points", va="top", **look)
             top += height_of(words)
-        for y, group in zip((7, 18), GROUPS, strict=True):
+        for y, (group, own) in zip((7, 18), line_looks(summary).items(), strict=True):
             # A withheld percentile is NaN, which Matplotlib leaves out.
             least, lower, median, upper, most = getattr(feature, group) or [np.nan] * 5
-            colour, marker = LINES[group]["color"], LINES[group]["marker"]
+            colour, marker = own["color"], own["marker"]
             axes.plot([least, most], [y, y], color=colour, linewidth=0.8, zorder=1)
-            axes.barh(y, upper - lower, 6.5, lower, zorder=2, **BARS[group])
+            axes.barh(y, upper - lower, 6.5, lower, zorder=2, **bar_look(own))
             axes.plot(
                 median,
                 y,
@@ -162,7 +164,7 @@ def leading_features(summary: Evaluation) -> Figure | None:
         axes.use_sticky_edges = False
         axes.set(ylim=(26, 0), yticks=[])
         axes.xaxis.set_major_locator(round_ticks(5))
-    _add_bar_legend(figure, summary, list(GROUPS))
+    _add_bar_legend(figure, summary)
     add_note(
         figure,
         "Symbol: median. Box: quartiles. Line: 10th to 90th percentile. Small groups lack the outer ones.",

@@ -1,24 +1,31 @@
-"""How well the pipelines classify: spread over repeats, ROC curves, and the headline's probabilities."""
+"""How well the pipelines do: spread over repeats, ROC curves, and the headline's probabilities."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from beepwise.outcomes.score.assessment import ScoreBin
+from beepwise.outcomes.two_groups.assessment import CalibrationBin
+from beepwise.records import Estimate
 from beepwise.reporting.figures.column import add_legend, add_note, column, styled
-from beepwise.reporting.figures.groups import BARS, group_name
+from beepwise.reporting.figures.looks import bar_look, group_name, line_looks
 from beepwise.reporting.figures.style import (
     ASIDE,
     GREEN,
     HEADLINE,
     INK,
+    INNER_WIDTH,
     PURPLE,
     REFERENCE,
     Look,
     set_round_ylim,
     tint,
 )
-from beepwise.reporting.figures.text import SIZE, number, widest
+from beepwise.reporting.figures.text import SIZE, SMALL, number, widest, wrap
 from beepwise.reporting.words import pipeline_label
 from beepwise.results.parts import Performance
 from beepwise.results.summary import Evaluation, StudySummary
@@ -29,19 +36,21 @@ PIPELINE_LOOKS: list[Look] = [
     {"color": GREEN, "marker": "s", "linestyle": "--"},
     {"color": PURPLE, "marker": "^", "linestyle": "-."},
 ]
+IN_POINTS = ("mae", "rmse")
 PROBABILITY = "Predicted probability of being a case"
 
 
 @styled
 def box_plots(summary: Evaluation) -> Figure | None:
-    """All metrics on one scale. A validation has no repeats, and so no spread."""
+    """The metrics without a unit, on one scale. A validation has no repeats, and so no spread."""
     if not isinstance(summary, StudySummary) or not (leaders := _leaders(summary)):
         return None
     axes = (figure := column(175)).subplots()
     handles, repeats = [], set()
+    metrics = [metric for metric in summary.metrics if metric.name not in IN_POINTS]
     for index, (row, name, look) in enumerate(leaders):
         by_repeat, colour = summary.details[row.pipeline].by_repeat, look["color"]
-        scores = [by_repeat[metric.name] for metric in summary.metrics]
+        scores = [by_repeat[metric.name] for metric in metrics]
         repeats.add(len(scores[0]))
         low, lower, median, upper, high = np.nanpercentile(scores, [0, 25, 50, 75, 100], axis=1)
         x = np.arange(len(scores)) + 0.26 * (index - (len(leaders) - 1) / 2)
@@ -53,8 +62,8 @@ def box_plots(summary: Evaluation) -> Figure | None:
             axes.hlines(median, x - 0.1, x + 0.1, colour, linewidth=0.9)
         axes.plot(x, median, look["marker"], color=colour, ms=3, zorder=3, clip_on=False, label=row.pipeline)
         handles.append(Line2D([], [], color=colour, marker=look["marker"], linestyle="", label=name))
-    axes.set_xticks(range(len(summary.metrics)), [metric.label for metric in summary.metrics])
-    axes.set_xlim(-0.5, len(summary.metrics) - 0.5)
+    axes.set_xticks(range(len(metrics)), [metric.label for metric in metrics])
+    axes.set_xlim(-0.5, len(metrics) - 0.5)
     axes.tick_params("x", length=0, pad=5, labelcolor=INK, labelsize=SIZE)
     set_round_ylim(axes, axes.dataLim.intervaly, 8)
     add_legend(figure, handles)
@@ -97,19 +106,50 @@ def calibration(summary: Evaluation) -> Figure | None:
     if not (found := summary.calibration) or not found.curve:
         return None
     figure, axes = _unit_square(PROBABILITY, "Observed share of cases", diagonal="Perfect calibration")
+    draw_bins(axes, found.curve)
+    add_legend(figure, axes.lines[::-1])
+    add_facts(figure, {"Slope": found.slope, "Intercept": found.intercept, "Brier score": found.brier})
+    return figure
+
+
+@styled
+def calibration_by_group(summary: Evaluation) -> Figure | None:
+    if not (found := {name: each for name, each in (summary.group_calibration or {}).items() if each.curve}):
+        return None
+    columns = 2 if len(found) <= 4 else 3
+    rows, width = ceil(len(found) / columns), (INNER_WIDTH - 30) / columns
+    figure = column(rows * (width + 18) + 14)
+    grid = figure.add_gridspec(rows, columns)
+    for index, (name, each) in enumerate(found.items()):
+        axes = figure.add_subplot(grid[index], xlim=(0, 1), ylim=(0, 1))
+        axes.plot([0, 1], [0, 1], **REFERENCE)
+        draw_bins(axes, each.curve, markersize=3)
+        axes.set_title(
+            wrap(name, width - 12, SMALL, bold=True, most=1), loc="left", weight="bold", y=1, pad=5
+        )
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_ticks([0, 0.5, 1], ["0", "0.5", "1"])
+        axes.tick_params(labelleft=index % columns == 0)
+        if index % columns == 0:
+            axes.set_ylabel("Observed share")
+        if index >= len(found) - columns:
+            axes.set_xlabel("Probability")
+    add_note(figure, "People with like probabilities, with 95% intervals. Dotted: perfect calibration.")
+    return figure
+
+
+def draw_bins(axes: Axes, bins: Sequence[CalibrationBin | ScoreBin], markersize: float = 4) -> None:
     predicted, observed, low, high = np.transpose(
-        [(each.predicted, each.observed.value, each.observed.low, each.observed.high) for each in found.curve]
+        [(each.predicted, each.observed.value, each.observed.low, each.observed.high) for each in bins]
     )
     axes.vlines(predicted, low, high, tint(INK, 0.45), linewidth=0.9)
-    axes.plot(
-        predicted, observed, linewidth=1, clip_on=False, label="Observed, with 95% interval", **HEADLINE
-    )
-    add_legend(figure, axes.lines[::-1])
-    facts = {"Slope": found.slope, "Intercept": found.intercept, "Brier score": found.brier}
-    add_note(
-        figure, "  ·  ".join(f"{name} {number(fact.value)}" for name, fact in facts.items() if fact.is_known)
-    )
-    return figure
+    look: Look = HEADLINE | {"linewidth": 1, "markersize": markersize, "label": "Observed, with 95% interval"}
+    axes.plot(predicted, observed, clip_on=False, **look)
+
+
+def add_facts(figure: Figure, facts: Mapping[str, Estimate], decimals: int = 2) -> None:
+    known = [f"{name} {number(fact.value, f'.{decimals}f')}" for name, fact in facts.items() if fact.is_known]
+    add_note(figure, "  ·  ".join(known))
 
 
 @styled
@@ -122,7 +162,13 @@ def risk_distributions(summary: Evaluation) -> Figure | None:
     middles = risk.edges[:-1] + widths / 2
     for group, heights in {"cases": np.array(risk.cases), "controls": -np.array(risk.controls)}.items():
         heights[heights == 0] = np.nan
-        axes.bar(middles, heights, 0.9 * widths, label=group_name(summary, group), **BARS[group])
+        axes.bar(
+            middles,
+            heights,
+            0.9 * widths,
+            label=group_name(summary, group),
+            **bar_look(line_looks(summary)[group]),
+        )
     axes.set(xlim=(0, 1), xlabel=PROBABILITY, ylabel="Share of the group")
     axes.locator_params("x", nbins=5)
     tallest = max(*risk.cases, *risk.controls)
@@ -169,9 +215,9 @@ def _unit_square(xlabel: str, ylabel: str, diagonal: str = "") -> tuple[Figure, 
 def _leaders(summary: Evaluation) -> list[tuple[Performance, str, Look]]:
     """The headline and the best two others, each with its name and look."""
     headline = summary.headline
-    named = [(headline, f"{pipeline_label(headline.pipeline)} (headline)")]
+    named = [(headline, f"{pipeline_label(headline.pipeline, summary, in_full=False)} (headline)")]
     named += [
-        (row, pipeline_label(row.pipeline))
+        (row, pipeline_label(row.pipeline, summary, in_full=False))
         for row in summary.featured
         if row.pipeline != headline.pipeline and row.pipeline in summary.details
     ]

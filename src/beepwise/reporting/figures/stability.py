@@ -48,7 +48,10 @@ def selection_stability(summary: Evaluation) -> Figure | None:
             declared = table.declare(summary.items) if table.declare else []
             order = [*dict.fromkeys(map(_measure, declared)), COVARIATE]
             return _table(
-                shares, summary.items, order, f"{pipeline_label(name)}, {counted(details.fits, 'fit')}."
+                shares,
+                summary.items,
+                order,
+                f"{pipeline_label(name, summary, in_full=False)}, {counted(details.fits, 'fit')}.",
             )
     return None
 

@@ -47,7 +47,10 @@ def wrap(text: str, width: float, size: float = SIZE, bold: bool = False, most: 
     rest = "".join(character if character.isprintable() else " " for character in text).strip()
     lines: list[str] = []
     while len(lines) < most - 1 and (count := fitting(rest, width)) < len(rest):
-        end = max(rest.rfind(" ", 0, count + 1), *(rest.rfind(mark, 1, count) for mark in "/_")) + 1 or count
+        space = rest.rfind(" ", 0, count + 1)
+        # A name such as bdi_pre stays whole if a space is near.
+        marks = [] if space > count / 2 else [rest.rfind(mark, 1, count) for mark in "/_"]
+        end = max([space, *marks]) + 1 or count
         lines.append(rest[:end].rstrip())
         rest = rest[end:].lstrip()
     if fitting(rest, width) < len(rest):

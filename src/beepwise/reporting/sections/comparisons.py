@@ -1,9 +1,11 @@
-"""The headline against simple baselines, shuffled beeps and shuffled labels."""
+"""The headline against simple baselines, shuffled beeps and a shuffled outcome."""
 
 from collections.abc import Iterator
 
+from beepwise.reporting.covariates import other_covariates, rival_noun
 from beepwise.reporting.section import PERFORMANCE, Finding, Pair, Section, Table
-from beepwise.reporting.words import interval, pipeline_label
+from beepwise.reporting.vocabulary import vocabulary_of
+from beepwise.reporting.words import interval, main_metric, pipeline_label
 from beepwise.results.answers import answers_of, leads_over_baselines
 from beepwise.results.parts import ShuffleTest
 from beepwise.results.summary import StudySummary
@@ -13,13 +15,11 @@ from beepwise.words import listed
 def baselines_and_dynamics(summary: StudySummary) -> Section:
     metric, methods = summary.metrics[0], []
     if baselines := [
-        pipeline_label(name, summary.covariates)
-        for name in summary.plan.pipelines
-        if name.startswith("baseline-")
+        pipeline_label(name, summary) for name in summary.plan.pipelines if name.startswith("baseline-")
     ]:
         methods.append(
-            f"Ridge logistic baselines ran on the same folds ({listed(baselines)}), "
-            f"with paired differences in {metric.label}."
+            f"{vocabulary_of(summary).method.ridges} {rival_noun(summary)}s ran on the same folds "
+            f"({listed(baselines)}), with paired differences in {main_metric(summary)}."
         )
     if summary.order_test:
         methods.append(
@@ -35,7 +35,7 @@ def baselines_and_dynamics(summary: StudySummary) -> Section:
         "differences",
         summary.differences,
         "Paired differences",
-        f"The first pipeline's {metric.label} minus the second's, on the same people. "
+        f"The first pipeline's {main_metric(summary)} minus the second's, on the same people. "
         "An interval that spans zero shows no winner.",
         most_rows=len(leads) or None,
         decimals=3,
@@ -63,18 +63,18 @@ def _within(summary: StudySummary) -> str:
 
 
 def _on_baselines(summary: StudySummary) -> Iterator[Finding]:
-    leads, label = leads_over_baselines(summary), summary.metrics[0].label
-    if not (over := {pipeline_label(name, summary.covariates): lead for name, lead in leads.items()}):
+    leads, label, rival = leads_over_baselines(summary), main_metric(summary), rival_noun(summary)
+    if not (over := {pipeline_label(name, summary): lead for name, lead in leads.items()}):
         return
     beaten = [name for name, lead in over.items() if lead.low > 0]
     closest = min(over, key=lambda name: over[name].value)
     answer = "Yes" if answers_of(summary).beats_baselines else "Not shown"
     if any(lead.high < 0 for lead in over.values()):
-        answer = "No, a baseline does better"
-    evidence = f"Against the best baseline ({closest}), the {label} differs by {interval(over[closest], signed=True)}."
+        answer = f"No, a {rival} does better"
+    evidence = f"Against the best {rival} ({closest}), the {label} differs by {interval(over[closest], signed=True)}."
     if beaten and answer != "Yes":
         evidence += f" It does beat {listed(beaten)}."
-    yield Finding("Does that beat the simple baselines?", answer, evidence)
+    yield Finding(f"Does that beat the simple {rival}s?", answer, evidence)
 
 
 def _on_order(summary: StudySummary) -> Iterator[Finding]:
@@ -102,7 +102,8 @@ def _why_not_shown(summary: StudySummary, dynamics: ShuffleTest) -> str:
     if summary.compared_beeps_per_day == 2:
         return " With two beeps a day, carryover cannot be told from good and bad days."
     if dynamics.difference.low > 0:
-        lacking = "order matters" if answers.diaries_tell else "the diaries themselves tell the groups apart"
+        aim = vocabulary_of(summary).result.aim
+        lacking = "order matters" if answers.diaries_tell else f"the diaries themselves {aim}"
         return f" A yes also needs it to be shown that {lacking}."
     if answers.order_matters:
         return " So slow changes, the time of day or careless answers can explain why order matters."
@@ -112,26 +113,30 @@ def _why_not_shown(summary: StudySummary, dynamics: ShuffleTest) -> str:
 def _against_shuffle(summary: StudySummary, test: ShuffleTest, how: str) -> str:
     metric = summary.metrics[0]
     return (
-        f"With beeps shuffled {how}, the {metric.label} of {test.pipeline} is "
-        f"{test.estimates[f'shuffled_{metric.name}'].value:.2f}. "
+        f"With beeps shuffled {how}, the {main_metric(summary)} of {test.pipeline} is "
+        f"{test.estimates[f'shuffled_{metric.name}'].value:z.2f}. "
         f"The real order changes it by {interval(test.difference, signed=True)}."
     )
 
 
-def shuffled_labels(summary: StudySummary) -> Section:
+def permutations(summary: StudySummary) -> Section:
     if not (test := summary.permutation_test):
         return Section()
-    shuffled = "shuffled within sites" if test.within_sites else "shuffled"
+    permuted = vocabulary_of(summary).method.permuted
+    shuffled = f"{permuted} shuffled within sites" if test.within_sites else f"{permuted} shuffled"
     evidence = (
-        f"The first repeat's {summary.metrics[0].label} of {test.observed:.2f} has p = {test.p_value:.3g} against "
-        f"{test.permutations:,} reruns with the labels {shuffled}."
+        f"The first repeat's {main_metric(summary)} of {test.observed:z.2f} has p = {test.p_value:.3g} against "
+        f"{test.permutations:,} reruns with the {shuffled}."
     )
+    methods = [f"One repeat was compared with {test.permutations:,} reruns on {shuffled}."]
+    if baseline := summary.baseline_score:
+        rest = "the diaries and the other covariates" if other_covariates(summary) else "the diaries"
+        kept = f"The baseline score {baseline} stayed with the outcome, so that tests what {rest} add to it."
+        evidence += f" {kept}"
+        methods.append(kept)
     if test.permutations < 20:
         evidence += " So few permutations cannot give a p under 0.05."
     finding = Finding(
-        "Does it beat shuffled labels?", "Yes" if test.p_value < 0.05 else "Not shown", evidence
+        f"Does it beat shuffled {permuted}?", "Yes" if test.p_value < 0.05 else "Not shown", evidence
     )
-    return Section(
-        findings=[finding] if summary.headline.main.is_known else [],
-        methods=[f"One repeat was compared with {test.permutations:,} reruns on labels {shuffled}."],
-    )
+    return Section(findings=[finding] if summary.headline.main.is_known else [], methods=methods)

@@ -2,8 +2,11 @@
 
 from functools import partial
 
+from beepwise.reporting.covariates import covariates_by_name, covariates_in_short
 from beepwise.reporting.figures import forests
 from beepwise.reporting.section import FIRST_SCREEN, PERFORMANCE, Figure, Pair, Section, Slot, Stack, Table
+from beepwise.reporting.vocabulary import vocabulary_of
+from beepwise.reporting.words import main_metric
 from beepwise.results.summary import Evaluation, StudySummary
 
 
@@ -20,22 +23,29 @@ def _steps(summary: Evaluation) -> Figure:
 
 def _pipelines(summary: Evaluation) -> Figure:
     caption = f"{_scale(summary)} The headline, {summary.headline.pipeline}, is the figure to quote."
+    metric = summary.metrics[0]
     return Figure(
-        "aucs", partial(forests.aucs, summary), f"{summary.metrics[0].label} with its 95% interval", caption
+        f"{metric.name}s",
+        partial(forests.pipelines, summary),
+        f"{metric.label} with its 95% interval",
+        caption,
     )
 
 
 def _scale(summary: Evaluation) -> str:
-    return f"{summary.metrics[0].chance:g} is a coin toss and 1 is perfect."
+    return vocabulary_of(summary).result.scale
 
 
 def ladder(summary: Evaluation) -> Section:
-    label = summary.metrics[0].label
+    label = main_metric(summary)
+    chance = vocabulary_of(summary).result.chance
     caption = (
-        f"The {label} at each step, and its gain over the step before (or over chance), paired by person."
+        f"The {label} at each step, and its gain over the step before (or over {chance}), paired by person."
     )
     if any(row.step == "dynamics" for row in summary.ladder or []):
         caption += " Here dynamics are all that depends on the order of the answers, slow trends included."
+    if summary.baseline_score:
+        caption += f' The step "covariates" is {covariates_by_name(summary)}.'
     name = summary.metrics[0].name
     rows = [
         {"step": row.step, **row.estimate.named(name), **row.gain.named("gain")}
@@ -49,14 +59,17 @@ def ladder(summary: Evaluation) -> Section:
         if isinstance(summary, StudySummary)
         else "scored, with all else held at typical values, on"
     )
+    steps = [
+        covariates_in_short(summary, "covariates") if row.step == "covariates" else row.step
+        for row in summary.ladder
+    ]
     methods = [
-        f"To see what each kind of information adds, the pipeline was {how} ever more of: "
-        f"{', '.join(row.step for row in summary.ladder)}."
+        f"To see what each kind of information adds, the pipeline was {how} ever more of: {', '.join(steps)}."
     ]
     if summary.beyond_covariates:
         methods.append(
-            f"The diaries were credited with the paired gain in {label} over the covariates alone, for which we "
-            f"took the best of {_rivals(summary)}."
+            f"The diaries were credited with the paired gain in {label} over {covariates_in_short(summary)} alone, "
+            f"for which we took the best of {_rivals(summary)}."
         )
     return Section(PERFORMANCE, [Pair(_pipelines(summary), table)], methods=methods)
 
@@ -65,4 +78,4 @@ def _rivals(summary: Evaluation) -> str:
     if not isinstance(summary, StudySummary):
         return "the model itself and a linear score that was fitted on its training people"
     own = "every candidate's model" if summary.plan.chooses else "the pipeline's own model"
-    return f"a ridge logistic regression and {own}"
+    return f"a {vocabulary_of(summary).method.ridge} and {own}"

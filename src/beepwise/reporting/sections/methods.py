@@ -6,6 +6,7 @@ from functools import partial
 from beepwise.reporting.design import pipeline_steps, validation
 from beepwise.reporting.figures import diagrams
 from beepwise.reporting.section import METHODS, Figure, Pair, Section, Slot, Text
+from beepwise.reporting.vocabulary import vocabulary_of
 from beepwise.results.summary import StudySummary, Summary, ValidationSummary
 
 STAMATE = (
@@ -13,17 +14,9 @@ STAMATE = (
     "psychosis spectrum disorder from experience sampling data using machine learning approaches. "
     "Schizophrenia Research, 209, 156-163."
 )
-DELONG = (
-    "DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more correlated receiver "
-    "operating characteristic curves: a nonparametric approach. Biometrics, 44, 837-845."
-)
 KONONENKO = (
     "Kononenko I (1994). Estimating attributes: analysis and extensions of RELIEF. European Conference on "
     "Machine Learning, 171-182."
-)
-INTERVALS = (
-    "The 95% intervals derive from each person's contribution to a metric "
-    "(for the AUC, as in DeLong et al., 1988)"
 )
 FAMILIES = "Relatives were kept in one fold, and the family was the unit of inference."
 SHARING = Text(
@@ -34,36 +27,52 @@ ALWAYS_ANSWERED = {
     "Predictors": "the items, and the pipeline's features",
     "Missing data": "compliance, and the methods paragraph",
     "Analytical methods": "the methods paragraph and the diagram",
-    "Class imbalance": "folds are stratified; nobody is resampled or weighted",
-    "Model output": "a probability, and a class from the cut-off",
     "Participant flow and characteristics": "the sample",
 }
 LIBRARIES = ("Python", "NumPy", "SciPy", "scikit-learn", "Numba")
 
 
 def cross_validation(summary: StudySummary) -> Section:
+    words = vocabulary_of(summary).method
     sentences = [
         *_pipeline(summary),
+        *baseline_score(summary),
         f"Performance was estimated by {validation(summary)} (seed {summary.plan.seed}), with every "
         "step that learns from data fitted inside the training fold.",
         *([FAMILIES] if summary.by_family else []),
-        f"{INTERVALS}, widened to allow for cross-validation.",
+        *filter(None, [words.metrics, words.over_folds]),
+        f"{intervals(summary)}, widened to allow for cross-validation.",
     ]
-    references = [STAMATE, DELONG]
+    references = [STAMATE, *words.references]
     if any("Kononenko" in sentence for sentence in sentences):
         references.append(KONONENKO)
     diagram = Figure(
         "pipeline",
         partial(diagrams.pipeline, summary),
         "What was run",
-        "The headline pipeline, from the diaries to the score.",
+        "The headline pipeline, from the diaries to the result.",
     )
     blocks = (Pair(Slot.METHODS, diagram), Slot.TRIPOD, SHARING)
-    return Section(METHODS, blocks, methods=sentences, references=references, tripod=ALWAYS_ANSWERED)
+    return Section(METHODS, blocks, methods=sentences, references=references, tripod=_answered(summary))
+
+
+def intervals(summary: Summary) -> str:
+    source = vocabulary_of(summary).method.intervals
+    return f"The 95% intervals derive from each person's contribution to a metric{source}"
+
+
+def baseline_score(summary: Summary) -> Iterator[str]:
+    if name := summary.baseline_score:
+        how = vocabulary_of(summary).method.beside_baseline
+        yield f"The baseline score, {name}, was never shrunk: in the training data, {how}."
+
+
+def _answered(summary: Summary) -> dict[str, str]:
+    return {**ALWAYS_ANSWERED, **vocabulary_of(summary).method.answered}
 
 
 def _pipeline(summary: StudySummary) -> Iterator[str]:
-    steps, plan = dict(pipeline_steps(summary)), summary.plan
+    steps, plan, words = dict(pipeline_steps(summary)), summary.plan, vocabulary_of(summary).method
     if summary.audit.beeps_per_day == 1:
         yield "Changes were computed across consecutive days only, building on Stamate et al., 2019."
     else:
@@ -75,7 +84,9 @@ def _pipeline(summary: StudySummary) -> Iterator[str]:
         if narrowing := [steps[title] for title in ("Filter", "Selection") if title in steps]:
             cited = "; ".join(narrowing).replace("ReliefF", "ReliefF (Kononenko, 1994)")
             yield f"Missing features were set to the training median, and the features were narrowed ({cited})."
-        yield f"The classifier was {steps['Model']}."
+        yield f"The {words.learner} was {steps['Model']}."
+    if words.calibration:
+        yield words.calibration
     if "Cut-off" in steps:
         yield f"The cut-off was {steps['Cut-off']}."
     if plan.grid:
@@ -84,17 +95,21 @@ def _pipeline(summary: StudySummary) -> Iterator[str]:
 
 
 def frozen_model(summary: ValidationSummary) -> Section:
-    before = summary.development
+    words = vocabulary_of(summary)
     sentences = [
-        f"We applied a frozen model, the pipeline {summary.headline.pipeline} fitted on {sum(before.sizes.values()):,} "
-        "people of another study, with its cut-off unchanged. Nothing was refitted.",
-        f"{INTERVALS}.",
+        f"We applied a frozen model, the pipeline {summary.headline.pipeline} fitted on "
+        f"{words.people.sizes(summary.development.sizes)} of another study{words.method.frozen}. "
+        "Nothing was refitted.",
+        *baseline_score(summary),
+        *filter(None, [words.method.metrics]),
+        f"{intervals(summary)}.",
         *(["The family was the unit of inference."] if summary.by_family else []),
-        "Before calibration was assessed, probabilities were moved by Bayes' rule from the development sample's "
-        "share of cases to this sample's, since both were set by recruitment.",
+        words.method.in_new_sample,
     ]
     blocks = (Pair(Slot.METHODS), Slot.TRIPOD, SHARING)
-    return Section(METHODS, blocks, methods=sentences, references=[DELONG], tripod=ALWAYS_ANSWERED)
+    return Section(
+        METHODS, blocks, methods=sentences, references=words.method.references, tripod=_answered(summary)
+    )
 
 
 def software(summary: Summary) -> Section:

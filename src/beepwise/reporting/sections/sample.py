@@ -4,13 +4,15 @@ import math
 from functools import partial
 
 from beepwise.diary.audit.parts import Audit, MeanAndSd
-from beepwise.diary.provenance import AFTER_DAY, DUPLICATE, UNPLACED
+from beepwise.diary.provenance import AFTER_DAY, BEFORE_DAY, DUPLICATE, UNPLACED
 from beepwise.reporting.figures import diagrams, groups
-from beepwise.reporting.section import SAMPLE, Bullets, Figure, Pair, Row, Section, Stack, Table
-from beepwise.reporting.words import tally
+from beepwise.reporting.section import SAMPLE, Block, Bullets, Figure, Pair, Row, Section, Stack, Table
+from beepwise.reporting.vocabulary import vocabulary_of
+from beepwise.reporting.words import decimals_of, tally
 from beepwise.results.summary import Evaluation, Summary
 from beepwise.words import counted, listed, quoted
 
+MOST_COLUMNS_BESIDE = 3
 HARMLESS = "id order"
 """The order of the ids reaches no model, so it is a remark on the data and no caution about the result."""
 
@@ -23,12 +25,17 @@ def left_out(summary: Summary) -> Section:
     reading, cautions = summary.audit.reading, []
     if people := reading.people_left_out:
         cautions.append(f"Left out: {sum(people.values()):,} of {reading.people:,} people ({tally(people)}).")
+    if outside := [
+        f"{counted(count, 'answered beep')} {reason}"
+        for reason, count in reading.rows_left_out.items()
+        if reason.startswith((BEFORE_DAY, AFTER_DAY))
+    ]:
+        cautions.append(
+            f"{listed(outside)} went unused. Days count from each person's first answer. "
+            'Set `days` to "all" to keep them.'
+        )
     for reason, count in reading.rows_left_out.items():
-        if reason.startswith(AFTER_DAY):
-            cautions.append(
-                f'{counted(count, "answered beep")} {reason} went unused. Set `days` to "all" to keep them.'
-            )
-        elif reason in (UNPLACED, DUPLICATE):
+        if reason in (UNPLACED, DUPLICATE):
             cautions.append(f"{counted(count, 'row')} with answers went unused: {reason}.")
     return Section(cautions=cautions)
 
@@ -51,7 +58,8 @@ def common_protocol(summary: Summary) -> Section:
     if protocol.items:
         cuts.append(f"with no more answers to {quoted(protocol.items)} than the group with the fewest gave")
     sentence = (
-        "The groups, or their sites, differed in how much they were asked or answered, which alone can tell people "
+        f"{vocabulary_of(summary).people.compared}, or their sites, differed in how much they were asked or answered, "
+        "which alone can tell people "
         f"apart. They were therefore compared {listed(cuts)}. That used {protocol.kept:.0%} of the answered beeps; "
         "the description of the sample is of all."
     )
@@ -59,7 +67,8 @@ def common_protocol(summary: Summary) -> Section:
 
 
 def description(summary: Evaluation) -> Section:
-    audit = summary.audit
+    audit, words = summary.audit, vocabulary_of(summary).people
+    columns = _columns(summary)
     flow = Figure(
         "participant-flow",
         partial(diagrams.participant_flow, summary),
@@ -74,16 +83,20 @@ def description(summary: Evaluation) -> Section:
     )
     by_group = Table(
         "sample",
-        _characteristics(audit),
-        "The sample by group",
+        [
+            {"characteristic": name} | {columns[group]: cell for group, cell in cells.items()}
+            for name, cells in _characteristics(summary).items()
+        ],
+        f"The sample{words.by_group}",
         "For items: the mean and SD of the people's own means. A cell is left blank where it would give away "
         "the values of fewer than five people.",
+        headings={column: column for group, column in columns.items() if column != group},
     )
     items = Figure(
         "items",
         partial(groups.items, summary),
         "Item distributions",
-        "The share of each group's answers at each point of the scale. An undeclared scale ends where fewer "
+        f"The share of {words.each_group} answers at each point of the scale. An undeclared scale ends where fewer "
         "than five people go further. An item whose means are left blank is not drawn.",
     )
     notes = [
@@ -103,7 +116,16 @@ def description(summary: Evaluation) -> Section:
         most_rows=20,
     )
     reading = Stack(Bullets("How the file was read", notes), usable)
-    return Section(SAMPLE, [Pair(Stack(flow, by_day), by_group), Pair(items, reading), _flow(audit)])
+    is_wide = len(columns) > MOST_COLUMNS_BESIDE
+    first: list[Block] = [Pair(flow, by_day), by_group] if is_wide else [Pair(Stack(flow, by_day), by_group)]
+    return Section(SAMPLE, [*first, Pair(items, reading), _flow(audit)])
+
+
+def _columns(summary: Summary) -> dict[str, str]:
+    """By group. Names that the user gave get their size, so that none can pass for another column's."""
+    everyone, *groups = summary.audit.by_group
+    sized = {str(row.group): f"{row.group} (n = {row.people:,})" for row in groups if summary.groups}
+    return {str(row.group): str(row.group) for row in [*groups, everyone]} | sized
 
 
 def _flow(audit: Audit) -> Table:
@@ -116,7 +138,9 @@ def _flow(audit: Audit) -> Table:
     return Table("participant-flow", [{"stage": stage, "people": count} for stage, count in stages])
 
 
-def _characteristics(audit: Audit) -> list[Row]:
+def _characteristics(summary: Summary) -> dict[str, Row]:
+    """Each one's cells, by group."""
+    audit = summary.audit
     everyone, *others = audit.by_group
     columns = {str(row.group): row for row in [*others, everyone]}
 
@@ -124,13 +148,17 @@ def _characteristics(audit: Audit) -> list[Row]:
         values = {group: getattr(row, field) for group, row in columns.items()}
         return {group: "" if value is None else format(value, pattern) for group, value in values.items()}
 
-    def moments(found: dict[str, MeanAndSd]) -> Row:
+    def moments(found: dict[str, MeanAndSd], decimals: int = 2) -> Row:
         return {
-            group: "" if math.isnan(each.sd) else f"{each.mean:.2f} ({each.sd:.2f})"
+            group: "" if math.isnan(each.sd) else f"{each.mean:z.{decimals}f} ({each.sd:.{decimals}f})"
             for group, each in found.items()
         }
 
     rows = {"People": of_compliance("people", ",")}
+    if score := audit.score:
+        rows[f"{score.name} (the outcome), mean (SD)"] = moments(
+            {"all": MeanAndSd(mean=score.mean, sd=score.sd)}, decimals_of(summary)
+        )
     for row in audit.covariates:
         if row.moments:
             rows[f"{row.covariate}, mean (SD)"] = moments(row.moments)
@@ -146,4 +174,4 @@ def _characteristics(audit: Audit) -> list[Row]:
         rows["Beeps that copy the one before"] = of_compliance("copied", ".0%")
         rows["Beeps with one answer to all items"] = of_compliance("straight_lined", ".0%")
     rows |= {f"{row.item}, mean (SD)": moments(row.person_means) for row in audit.items if row.person_means}
-    return [{"characteristic": name, **cells} for name, cells in rows.items()]
+    return rows

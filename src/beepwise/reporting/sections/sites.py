@@ -4,9 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from beepwise.records import UNKNOWN, Estimate
+from beepwise.reporting.covariates import covariates_in_short
 from beepwise.reporting.figures import forests
-from beepwise.reporting.section import Chapter, Figure, Finding, Pair, Row, Section, Table
-from beepwise.reporting.words import interval
+from beepwise.reporting.section import Chapter, Figure, Finding, Pair, Section, Table
+from beepwise.reporting.vocabulary import vocabulary_of
+from beepwise.reporting.words import decimals_of, interval, main_metric
 from beepwise.results.answers import answers_of, gain_at_same_site, sites_at_chance
 from beepwise.results.parts import GroupScores, SiteChecks
 from beepwise.results.summary import Evaluation, StudySummary, ValidationSummary
@@ -20,15 +22,14 @@ def subgroups(summary: Evaluation, beside: tuple[Figure, ...] = (), above: tuple
         "subgroups",
         partial(forests.subgroups, summary),
         f"{summary.metrics[0].label} by subgroup",
-        "Subgroups have wide intervals, so small gaps between them show nothing.",
+        vocabulary_of(summary).people.subgroups,
     )
-    table = Table(
+    table = _parts(
+        summary,
         "subgroups",
-        _rows(summary.subgroups or []),
+        summary.subgroups or [],
         "Each subgroup",
-        "The headline's predictions, among some of the people. A rate is left blank where it would rest on "
-        "fewer than five, or give theirs away by subtraction.",
-        most_rows=30,
+        "The headline's predictions, among some of the people.",
     )
     by_covariate = any(row.by != "answered" for row in summary.subgroups or [])
     return Section(
@@ -38,23 +39,33 @@ def subgroups(summary: Evaluation, beside: tuple[Figure, ...] = (), above: tuple
     )
 
 
-def _rows(parts: list[GroupScores]) -> list[Row]:
-    """Each of several groups gets a column, in brackets so that no name can pass for another column's."""
-    return [
+def _parts(summary: Evaluation, name: str, parts: list[GroupScores], title: str, caption: str = "") -> Table:
+    # In brackets, no group's name can pass for another column's.
+    columns = {group: f"people ({group})" for group in summary.groups or {}}
+    rows = [
         part.model_dump(exclude={"groups"})
-        | {f"people ({name})": size for name, size in (part.groups or {}).items()}
+        | {columns[group]: size for group, size in (part.groups or {}).items()}
         for part in parts
     ]
+    return Table(
+        name,
+        rows,
+        title,
+        f"{caption} {vocabulary_of(summary).people.withheld}".strip(),
+        most_rows=30,
+        decimals=decimals_of(summary),
+        headings={column: f"In {group}" for group, column in columns.items()},
+    )
 
 
 def sites(summary: StudySummary) -> Section:
     """With the subgroups, which share its chapter."""
-    checks, metric = summary.sites, summary.metrics[0]
+    checks, metric, words = summary.sites, summary.metrics[0], vocabulary_of(summary).people
     figure = Figure(
         "sites",
         partial(forests.sites, summary),
         f"{metric.label} by site",
-        "Each site as predicted by a model that was trained on the others.",
+        f"Each site as predicted by a model that was trained on the others. {words.each_left_out_site}".strip(),
     )
     left_out = f"left_out_site_{metric.name}"
     rows = [
@@ -66,16 +77,10 @@ def sites(summary: StudySummary) -> Section:
         "sites-left-out",
         rows,
         "Pooled, and with each site left out",
-        "At a left-out site, cases are compared with controls of that site.",
+        words.at_left_out_site,
         stressed=summary.headline.pipeline,
     )
-    each = Table(
-        "sites",
-        _rows(checks.by_site if checks else []),
-        "Each left-out site",
-        "A rate is left blank where it would rest on fewer than five people, or give theirs away by subtraction.",
-        most_rows=30,
-    )
+    each = _parts(summary, "sites", checks.by_site if checks else [], "Each left-out site")
     section = subgroups(summary, beside=(figure,), above=(pooled, each))
     if not checks:
         return section
@@ -84,7 +89,8 @@ def sites(summary: StudySummary) -> Section:
         chapter=section.chapter and replace(SUBGROUPS, heading="Sites and subgroups"),
         findings=[_finding(summary, checks)] if summary.headline.main.is_known else [],
         methods=[
-            f"We also computed the {metric.label} within sites, and with each site left out of training in turn."
+            f"We also computed the {main_metric(summary)} within sites{words.within_sites}, "
+            "and with each site left out of training in turn."
         ],
         tripod={**section.tripod, "Differences between sites": "the sites"},
     )
@@ -112,19 +118,21 @@ def _within_sites(
 ) -> Finding:
     question, metric, answers = "Does it hold within sites?", summary.metrics[0], answers_of(summary)
     if not within.is_known:
-        evidence = "Cases and controls come from different sites, so any separation may be one between sites."
+        evidence = vocabulary_of(summary).people.confounded_by_site
         return Finding(question, "It cannot be checked", evidence)
     answer = verdict or ("Yes" if answers.holds_within_sites else "Not shown")
-    evidence = f"Comparing only people of the same site, the {metric.label} is {interval(within)}."
+    evidence = f"Comparing only people of the same site, the {main_metric(summary)} is {interval(within)}."
     if left_out.is_known:
         evidence += f" At sites left out of training it is {interval(left_out)}."
     if (gain := gain_at_same_site(summary)).is_known:
         evidence += (
-            f" Within sites, it differs from that of the covariates alone by {interval(gain, signed=True)}."
+            f" Within sites, it differs from that of {covariates_in_short(summary)} alone "
+            f"by {interval(gain, signed=True)}."
         )
     if metric.beats_chance(within) and (failing := sites_at_chance(summary)):
         answer = f"Not at {listed([f'site {row.site or row.group}' for row in failing])}"
-        evidence += f" There it is about chance: {listed([interval(row.main) for row in failing])}."
+        near_chance = vocabulary_of(summary).result.near_chance
+        evidence += f" There it is {near_chance}: {listed([interval(row.main) for row in failing])}."
     elif metric.beats_chance(within) and not answers.holds_within_sites and summary.covariates:
-        answer = "Not shown for the diaries: the covariates can explain it"
+        answer = f"Not shown for the diaries: {covariates_in_short(summary)} can explain it"
     return Finding(question, answer, evidence)

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from beepwise.records import Estimate
+from beepwise.reporting.covariates import covariates_alone_give, covariates_in_short
 from beepwise.reporting.figures.burden import all_burdens
 from beepwise.reporting.section import FIRST_SCREEN, Figure, Finding, Section, Slot, Stack
-from beepwise.reporting.words import interval
+from beepwise.reporting.vocabulary import vocabulary_of
+from beepwise.reporting.words import interval, main_metric
 from beepwise.results.shortening_parts import Burden, Recommendation
 from beepwise.results.summary import ShorteningSummary
 from beepwise.words import counted, listed
@@ -19,7 +21,7 @@ def advice(summary: ShorteningSummary) -> Section:
     summary = summary.as_reported()
     picks = " The square is the training folds' own picks on unseen people, at their mean length."
     figure = Figure(
-        "auc-by-answers",
+        f"{summary.metrics[0].name}-by-answers",
         partial(all_burdens, summary),
         f"{summary.metrics[0].label} against burden",
         "One point a protocol, with 95% intervals. Answers are items \N{MULTIPLICATION SIGN} beeps a day "
@@ -27,6 +29,10 @@ def advice(summary: ShorteningSummary) -> Section:
     )
     blocks = (Stack(Slot.FINDINGS, Slot.CAUTIONS), figure)
     return Section(FIRST_SCREEN, blocks, [*_findings(summary)], [*_cautions(summary)])
+
+
+def _a_metric(summary: ShorteningSummary) -> str:
+    return vocabulary_of(summary).result.a_metric
 
 
 def _quoted(items: list[str]) -> str:
@@ -38,7 +44,7 @@ def _protocol(row: Burden) -> str:
 
 
 def _findings(summary: ShorteningSummary) -> Iterator[Finding]:
-    label = summary.metrics[0].label
+    label = main_metric(summary)
     yield Finding("What is the shortest diary that still works?", *_shortest(summary))
     if (best := summary.recommended) and best.is_shorter:
         yield Finding(
@@ -48,15 +54,16 @@ def _findings(summary: ShorteningSummary) -> Iterator[Finding]:
         yield Finding(
             f"How well do the items do without {_quoted(without.items)}?",
             _verdict_without(summary, without.difference),
-            f"With all beeps and days, the other items give an {label} of {interval(without.main)}: "
+            f"With all beeps and days, the other items give {_a_metric(summary)} of {interval(without.main)}: "
             f"a change of {interval(without.difference, signed=True)}.",
         )
 
 
 def _shortest(summary: ShorteningSummary) -> tuple[str, str]:
     full, top, best = summary.full, summary.headline, summary.recommended
-    label = summary.metrics[0].label
-    whole = f"The full diary ({_protocol(full)}) has an {label} of {interval(full.main, first=True)}."
+    whole = (
+        f"The full diary ({_protocol(full)}) has {_a_metric(summary)} of {interval(full.main, first=True)}."
+    )
     if not best:
         return (
             "Nothing was found",
@@ -86,23 +93,25 @@ def _why_not_shorter(summary: ShorteningSummary) -> str:
 
 def _obstacle(summary: ShorteningSummary) -> str:
     alone = {name: interval(scores.main) for name, scores in summary.alone.items()}
+    guess = vocabulary_of(summary).result.guess
     if summary.obstacle == "covariates suffice":
-        return f"The covariates alone give {alone['covariates']}, which is within the stated loss"
+        return f"{covariates_alone_give(summary)} {alone['covariates']}, which is within the stated loss"
     if summary.obstacle == "compliance suffices":
         return f"How often people answer gives {alone['compliance']} by itself, which is as good"
     if summary.obstacle == "no signal in the ratings":
-        return f"Without the covariates it has {alone['ratings']}, which is not shown to beat a coin toss"
-    return "That is not shown to beat a coin toss"
+        return f"Without {covariates_in_short(summary)} it has {alone['ratings']}, which is not shown to beat {guess}"
+    return f"That is not shown to beat {guess}"
 
 
 def _cost(summary: ShorteningSummary, best: Recommendation) -> tuple[str, str]:
     loss, allowed = summary.headline.estimates["loss"], summary.allowed_loss
-    label, own = summary.metrics[0].label, best.uncorrected
+    label, own = main_metric(summary), best.uncorrected
     evidence = (
         "Quote the figures of the way of choosing: each training fold picked a diary of its own, and on people "
-        f"whom they had not seen those picks have an {label} of {interval(summary.headline.main)} and a loss of "
-        f"{interval(loss, signed=True)}. The recommended diary's own {label} of {own.main.value:.2f} and loss of "
-        f"{own.estimates['loss'].value:+z.3f} are optimistic, since it was picked for them."
+        f"whom they had not seen those picks have {_a_metric(summary)} of {interval(summary.headline.main)} "
+        f"and a loss of {interval(loss, signed=True)}. The recommended diary's own {label} of "
+        f"{own.main.value:z.2f} and loss of {own.estimates['loss'].value:+z.3f} are optimistic, "
+        "since it was picked for them."
     )
     return ("Yes" if loss.high <= allowed else "Too few to tell: it passed, but may lose more"), evidence
 
@@ -128,7 +137,7 @@ def _cautions(summary: ShorteningSummary) -> Iterator[str]:
     if not (best := summary.recommended):
         return
     if summary.several_sites:
-        yield f"These {summary.metrics[0].label}s pool the sites. `run()` checks whether site explains the result."
+        yield "These figures pool the sites. `run()` checks whether site explains the result."
     chosen = (summary.item_ranking or [])[: len(best.items)]
     if unsteady := [row.item for row in chosen if row.share < STEADY_SHARE]:
         yield (

@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from beepwise.reporting.cells import Cell
+from beepwise.reporting.covariates import covariates_by_name
+from beepwise.reporting.design import outer_folds
 from beepwise.reporting.figures.burden import best_for_their_length, one_burden
 from beepwise.reporting.section import METHODS, Chapter, Figure, Pair, Section, Slot, Stack, Table, Text
-from beepwise.reporting.sections.methods import DELONG, FAMILIES, SHARING
+from beepwise.reporting.sections.methods import FAMILIES, SHARING, baseline_score, intervals
+from beepwise.reporting.vocabulary import vocabulary_of
+from beepwise.reporting.words import main_metric
 from beepwise.results.summary import ShorteningSummary
 from beepwise.words import counted, listed
 
@@ -17,7 +21,10 @@ COMBINED = Chapter(20, "protocols", "Cuts combined")
 def single_cuts(summary: ShorteningSummary) -> Section:
     def figure(burden: str, title: str, caption: str) -> Figure:
         return Figure(
-            f"auc-by-{burden.replace('_', '-')}", partial(one_burden, summary, burden), title, caption
+            f"{summary.metrics[0].name}-by-{burden.replace('_', '-')}",
+            partial(one_burden, summary, burden),
+            title,
+            caption,
         )
 
     shares = Table(
@@ -46,7 +53,7 @@ def combined_cuts(summary: ShorteningSummary) -> Section:
         "best-protocols",
         [row.model_dump(exclude={"recommended"}) | {"recommended": row.recommended} for row in leaders],
         "The best protocols for their length",
-        f"Loss is the full diary's {metric.label} less the protocol's. These are each protocol's own figures, "
+        f"Loss is the full diary's {main_metric(summary)} less the protocol's. These are each protocol's own figures, "
         f"which are optimistic for the best of {len(summary.protocols)}, which leaderboard.csv lists.",
         columns=(*burdens, metric.name, "loss"),
         decimals=3,
@@ -87,29 +94,30 @@ def combined_cuts(summary: ShorteningSummary) -> Section:
 
 
 def search(summary: ShorteningSummary) -> Section:
-    plan, label = summary.plan, summary.metrics[0].label
-    covariates = f", each with {listed(summary.covariates)}" if summary.covariates else ""
+    plan, label, words = summary.plan, main_metric(summary), vocabulary_of(summary).method
+    covariates = f", each with {covariates_by_name(summary)}" if summary.covariates else ""
     sentences = [
         f"We compared {counted(len(summary.protocols), 'protocol')}{covariates}, by the {label} of the pipeline "
-        f"{summary.headline.pipeline} in stratified {plan.outer_folds}-fold cross-validation with "
+        f"{summary.headline.pipeline} in {outer_folds(summary, plan.outer_folds)} with "
         f"{counted(plan.repeats, 'repeat')} (seed {plan.seed}), on the same people and folds.",
+        *baseline_score(summary),
+        *filter(None, [words.metrics, words.over_folds]),
         *([FAMILIES] if summary.by_family else []),
         "Shorter protocols kept the first days and evenly spread beeps, which then counted as consecutive.",
         "Within each training fold, items were ranked by forward selection on their level, spread and "
-        "autocorrelation at those beeps, starting with the items on which the groups differed.",
+        f"autocorrelation at those beeps, starting with the items {words.leading_items}.",
     ]
     sentences += _choosing(summary.as_reported())
     sentences.append(
-        f"The 95% intervals derive from each person's contribution to the {label} (DeLong et al., 1988), widened to "
-        "allow for cross-validation; losses are paired by person."
+        f"{intervals(summary)}, widened to allow for cross-validation; losses are paired by person."
     )
-    return Section(METHODS, [Slot.METHODS, SHARING], methods=sentences, references=[DELONG])
+    return Section(METHODS, [Slot.METHODS, SHARING], methods=sentences, references=words.references)
 
 
 def _choosing(summary: ShorteningSummary) -> Iterator[str]:
     if not (tests := summary.margin_tests):
         return
-    label, allowed = summary.metrics[0].label, summary.allowed_loss
+    label, allowed = main_metric(summary), summary.allowed_loss
     yield (
         f"The rule picked the protocol with the fewest answers whose {label}, less a margin, was within {allowed:g} "
         "of the full diary's. To test a margin, that whole choice was repeated by cross-validation inside each "

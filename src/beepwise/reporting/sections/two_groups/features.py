@@ -7,6 +7,7 @@ from beepwise.measures.feature_sets import feature_label
 from beepwise.reporting.cells import Cell
 from beepwise.reporting.figures import groups, stability
 from beepwise.reporting.section import Chapter, Figure, Pair, Row, Section, Table, Text
+from beepwise.reporting.sections.result import is_shown
 from beepwise.results.parts import LeadingFeature, Rankings
 from beepwise.results.summary import StudySummary
 
@@ -19,7 +20,7 @@ def features(summary: StudySummary) -> Section:
     text = Text(
         "These rankings use everyone, apart from any model, so they describe this sample and are not validated."
     )
-    if not summary.metrics[0].beats_chance(summary.headline.main):
+    if not is_shown(summary):
         warning = "As no separation was shown, they may be noise:"
         text = Text(f"{text.text} {warning} some feature always comes first.", stressed=warning)
     leading = Figure(

@@ -3,11 +3,11 @@
 from functools import partial
 
 from beepwise.reporting.figures import performance
-from beepwise.reporting.section import Block, Chapter, Figure, Pair, Section, Table, Text
-from beepwise.reporting.words import interval
+from beepwise.reporting.section import PROBABILITIES, Block, Figure, Pair, Section, Table, Text
+from beepwise.reporting.sections.calibration import on_intercept, on_slope
+from beepwise.reporting.sections.result import is_shown
 from beepwise.results.summary import Evaluation
 
-PROBABILITIES = Chapter(20, "probabilities", "Probabilities")
 VICKERS = (
     "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating prediction models. "
     "Medical Decision Making, 26, 565-574."
@@ -17,18 +17,15 @@ VICKERS = (
 def calibration(summary: Evaluation) -> Section:
     found, cautions = summary.calibration, []
     blocks: list[Block] = []
-    if not summary.metrics[0].beats_chance(summary.headline.main):
+    if not is_shown(summary):
         blocks.append(
             Text(
                 "No separation was shown, so the probabilities mostly reflect the share of cases, "
                 "and their slope means little."
             )
         )
-    elif found and found.slope.is_known and not found.slope.low <= 1 <= found.slope.high:
-        fault = "too extreme" if found.slope.value < 1 else "too timid"
-        cautions.append(
-            f"The probabilities are {fault}: the calibration slope is {interval(found.slope)}, not 1."
-        )
+    elif found:
+        cautions = [*on_slope("probabilities", found.slope)]
     curve = Figure(
         "calibration",
         partial(performance.calibration, summary),
@@ -57,14 +54,8 @@ def calibration(summary: Evaluation) -> Section:
 
 
 def shift(summary: Evaluation) -> Section:
-    """A model from elsewhere can be off for everyone alike."""
-    if not summary.calibration or (intercept := summary.calibration.intercept).low <= 0 <= intercept.high:
-        return Section()
-    caution = (
-        f"The probabilities are too {'low' if intercept.value > 0 else 'high'} here: the calibration "
-        f"intercept is {interval(intercept)}, not 0. That moves sensitivity and specificity too."
-    )
-    return Section(cautions=[caution])
+    shifts = on_intercept("probabilities", summary.calibration.intercept) if summary.calibration else ()
+    return Section(cautions=[f"{each} That moves sensitivity and specificity too." for each in shifts])
 
 
 def usefulness(summary: Evaluation) -> Section:

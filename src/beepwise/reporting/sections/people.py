@@ -1,17 +1,15 @@
-"""How many cases and controls were analysed."""
+"""Who was analysed, and on which days."""
 
 from beepwise.reporting.section import Section
+from beepwise.reporting.vocabulary import vocabulary_of
 from beepwise.reporting.words import tally
 from beepwise.results.summary import Evaluation, ShorteningSummary, Summary
 from beepwise.words import counted
 
 
 def lead(summary: Summary) -> str:
-    cases, controls = summary.labels
-    return (
-        f"{summary.people:,} people: {summary.cases:,} cases ({cases}) and {summary.controls:,} controls "
-        f"({controls}), with {summary.audit.answered_beeps:,} answered beeps."
-    )
+    stretch = f" from day {summary.first_day} on" if summary.first_day > 1 else ""
+    return f"{vocabulary_of(summary).people.lead}, with {summary.audit.answered_beeps:,} answered beeps{stretch}."
 
 
 def analysed(summary: Evaluation) -> Section:
@@ -23,13 +21,11 @@ def before_shortening(summary: ShorteningSummary) -> Section:
 
 
 def _analysed(summary: Summary, days: int | str) -> Section:
-    audit, (cases, controls) = summary.audit, summary.labels
-    everyone = audit.by_group[0]
-    span = f"the first {counted(days, 'day')}" if isinstance(days, int) else "all days"
+    audit, everyone = summary.audit, summary.audit.by_group[0]
     sentences = [
         f"We analysed {'simulated ' if summary.simulated else ''}experience-sampling diaries of "
-        f"{summary.people:,} people ({summary.cases:,} cases, labelled {cases}, and {summary.controls:,} controls, "
-        f"labelled {controls}), using {span} of each diary (median {everyone.median_days:g} days of "
+        f"{vocabulary_of(summary).people.analysed}, using {_stretch(summary.first_day, days)} "
+        f"(median {everyone.median_days:g} days of "
         f"{counted(audit.beeps_per_day, 'beep')}; {everyone.compliance:.0%} answered) and "
         f"{counted(len(summary.items), 'item')} ({', '.join(summary.items)})."
     ]
@@ -37,3 +33,18 @@ def _analysed(summary: Summary, days: int | str) -> Section:
         people = counted(sum(left_out.values()), "person was", "people were")
         sentences.append(f"Another {people} left out ({tally(left_out)}).")
     return Section(methods=sentences)
+
+
+def _stretch(first: int, days: int | str) -> str:
+    """`days` is its length."""
+    if first == 1:
+        return (
+            f"the first {counted(days, 'day')} of each diary"
+            if isinstance(days, int)
+            else "all days of each diary"
+        )
+    if isinstance(days, str):
+        span = f"all days from day {first}"
+    else:
+        span = f"days {first} to {first + days - 1}" if days > 1 else f"day {first}"
+    return f"{span} of each diary, counted from the person's first answer"
