@@ -1,6 +1,7 @@
 """Studies of simulated cohorts, run in memory, and the truth that their results should hold."""
 
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -42,26 +43,34 @@ def fresh_cohort(effect, signal):
     return bw.read(bw.simulate(people=FRESH_PEOPLE, effect=effect, signal=signal, seed=FRESH_SEED))
 
 
-@cache
+@lru_cache(maxsize=4)
 def _fixed_features(fresh, table):
     return table_named(table).features(fresh, {})
 
 
+def _fitted(study, pipelines, fresh):
+    """Each pipeline's model, fitted on everyone in the study, with its rows of a fresh cohort."""
+    cache, tables = FoldCache.of_everyone(study), {}
+    for name in {pipeline.table for pipeline in pipelines}:
+        table = table_named(name)
+        tables[name] = (
+            table.features(fresh, table.learn(study.diary)) if table.learn else _fixed_features(fresh, name)
+        )
+    for pipeline in pipelines:
+        used = cache.features(pipeline.table, *pipeline.steps, aspects=pipeline.aspects)
+        model = cache.model(pipeline.model, used, "cut-off")
+        values = tables[pipeline.table][list(used.names)].to_numpy()
+        filled = replace(used, values=np.where(np.isnan(values), np.median(used.values, axis=0), values))
+        yield model, filled.rows(slice(None), model)
+
+
+def scores_of_fresh(study, pipelines, fresh):
+    return [study.outcome.scores(*each) for each in _fitted(study, pipelines, fresh)]
+
+
 def truth(study, pipeline, fresh):
-    """How the pipeline, fitted on everyone in the study, does on a fresh cohort."""
-    used, model = FoldCache.of_everyone(study).fit(pipeline, for_cutoff=True)
-    table = table_named(pipeline.table)
-    features = (
-        table.features(fresh, table.learn(study.diary))
-        if table.learn
-        else _fixed_features(fresh, pipeline.table)
-    )
-    features = features[list(used.names)].fillna(
-        dict(zip(used.names, np.median(used.values, axis=0), strict=True))
-    )
-    probability = model.predict_proba(
-        features if getattr(model, "reads_names", False) else features.to_numpy()
-    )[:, 1]
-    is_case = fresh.people["is_case"].to_numpy()
+    """How a pipeline for two groups does on a fresh cohort."""
+    [(model, rows)] = _fitted(study, [pipeline], fresh)
+    probability, is_case = study.outcome.scores(model, rows), fresh.people["is_case"].to_numpy()
     called = probability >= closest_top_left(model.inner_probability_, study.outcome.values)
     return {"auc": roc_auc_score(is_case, probability), **rates(is_case, called)}

@@ -5,6 +5,7 @@ import pytest
 
 import beepwise as bw
 from beepwise.plans.file import load_plan
+from beepwise.plans.fitting import plan_for
 from beepwise.plans.pipeline import Pipeline
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.study import Study
@@ -56,3 +57,32 @@ def test_held_out_people_change_nothing_that_is_fitted(name):
     )
     np.testing.assert_equal(before, after)
     assert not np.array_equal(held_out_before, held_out_after)
+
+
+@pytest.mark.parametrize("name", ["default", "baseline-multilevel", "base-usual/corr0.9/forest"])
+@pytest.mark.parametrize("baseline", [None, "age"])
+@pytest.mark.parametrize("kind", ["score", "groups", "two-groups"])
+def test_nor_do_they_for_any_kind_of_outcome(kind, baseline, name):
+    table = bw.simulate(people=90, days=2, beeps=5, effect=2, kind=kind)
+    columns = {"outcome": "score"} if kind == "score" else {"kind": kind}
+    diary = bw.read(table, covariates="age,sex", baseline_score=baseline, days="all", **columns)
+    rng, is_held_out = np.random.default_rng(0), np.arange(len(diary)) >= len(TRAINING)
+    outcome = diary.people.iloc[:, 1]
+    changed = replace(
+        diary,
+        ratings=np.where(
+            is_held_out[diary.person, None], rng.integers(-20, 30, diary.ratings.shape), diary.ratings
+        ),
+        people=diary.people.assign(**{outcome.name: outcome.mask(is_held_out, outcome.iloc[0])}),
+        covariates=diary.covariates.assign(age=diary.covariates["age"].mask(is_held_out, 500)),
+    )
+
+    def fitted(diary):
+        plan = load_plan({"headline": name, "inner_folds": 3, "settings": {"forest": {"trees": 20}}})
+        study = Study(diary, plan_for(diary, plan))
+        features, model = FoldCache(study, TRAINING, study.outcome, (0, 0)).fit(
+            Pipeline.parse(name), for_cutoff=True
+        )
+        return features.names, model.setting_, study.outcome.scores(model, features.rows(TRAINING, model))
+
+    np.testing.assert_equal(fitted(diary), fitted(changed))

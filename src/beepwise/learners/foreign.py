@@ -76,4 +76,5 @@ class ForeignGroupClassifier(Foreign, TunedRegressor):
     def _score(self, X: Floats) -> Floats:
         if hasattr(self.estimator_, "predict_proba"):
             return np.asarray(self.estimator_.predict_proba(X), dtype=float)
-        return np.asarray(softmax(self.estimator_.decision_function(X), axis=1))
+        scores = self.estimator_.decision_function(X)
+        return np.asarray(softmax(scores if scores.ndim > 1 else np.column_stack([-scores, scores]), axis=1))

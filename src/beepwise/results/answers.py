@@ -17,14 +17,9 @@ def answers_of(summary: Evaluation) -> Answers:
     """A question that was not asked gets no answer."""
     separates = summary.metrics[0].beats_chance(summary.headline.main)
     tells = separates and (not summary.covariates or gain_over_covariates(summary).low > 0)
-    in_order = summary.group_order and summary.group_order.verdict == "in order"
     if not isinstance(summary, StudySummary):
         within = summary.headline.estimates.get(f"within_site_{summary.metrics[0].name}")
-        return Answers.of(
-            diaries_tell=tells,
-            holds_within_sites=within and tells and _holds(summary, within),
-            groups_in_order=in_order,
-        )
+        return Answers.of(diaries_tell=tells, holds_within_sites=within and tells and _holds(summary, within))
     leads, order, dynamics, sites = (
         leads_over_baselines(summary),
         summary.order_test,
@@ -44,7 +39,7 @@ def answers_of(summary: Evaluation) -> Answers:
         and can_show_dynamics
         and dynamics.difference.low > 0,
         holds_within_sites=sites and tells and _holds(summary, sites.main),
-        groups_in_order=in_order,
+        groups_in_order=summary.group_order and summary.group_order.verdict == "in order",
     )
 
 

@@ -10,7 +10,7 @@ from beepwise.diary.common_protocol import CommonProtocol
 from beepwise.diary.diary import Diary
 from beepwise.diary.kinds import OutcomeKind
 from beepwise.execution.versions import versions
-from beepwise.outcomes.groups.assessment import GroupsAssessment
+from beepwise.outcomes.groups.assessment import GroupOrder, GroupsAssessment
 from beepwise.outcomes.kinds import OUTCOMES
 from beepwise.outcomes.outcome import Metric, Outcome
 from beepwise.outcomes.score.assessment import ScoreAssessment
@@ -75,6 +75,8 @@ class Evaluation(Summary, TwoGroupAssessment, ScoreAssessment, GroupsAssessment)
     ladder: list[parts.LadderStep] | None = None
     beyond_covariates: parts.BeyondCovariates | None = None
     subgroups: list[parts.GroupScores] | None = None
+    group_order: GroupOrder | None = None
+    """Only a study has it, since it needs a model of its own."""
 
     @property
     def has_ladder(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from beepwise.plans.pipeline import Pipeline
 from beepwise.plans.plan import Plan
 from beepwise.study.cross_validation import CrossValidator, Trial
 from beepwise.study.fold_task import Fit
@@ -21,6 +22,12 @@ def headline_trials(validator: CrossValidator, stage: str, rounds: Sequence[Roun
     inner = [each for round in rounds for each in _inner_rounds(validator.study, round)]
     validator.scheduler.complete(stage, validator.tasks([*rounds, *inner], plan.candidates))
     return (_chosen(validator, round) for round in rounds)
+
+
+def pipelines_of(headline: Trial) -> list[Pipeline]:
+    """The one that scored each fold of a whole repeat."""
+    is_choice = headline.pipeline == NESTED_CHOICE
+    return [Pipeline.parse(fit["setting"] if is_choice else headline.pipeline) for fit in headline.fits]
 
 
 def _inner_rounds(study: Study, round: Round) -> list[Round]:

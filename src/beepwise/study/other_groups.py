@@ -11,7 +11,7 @@ from beepwise.diary.diary import SMALLEST_GROUP
 from beepwise.outcomes.two_groups.assessment import OtherGroup
 from beepwise.outcomes.two_groups.pairs import auc_between
 from beepwise.plans.pipeline import Pipeline
-from beepwise.study.choice import NESTED_CHOICE
+from beepwise.study.choice import pipelines_of
 from beepwise.study.cross_validation import CrossValidator, Trial
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.fold_task import Fit, tested
@@ -49,7 +49,10 @@ def score_others(
     """Each group's place, and each person's predictions. `headline` holds the whole repeats."""
     study = validator.study
     assert study.diary.others
-    tasks = [list(_tasks(trial)) for trial in headline]
+    tasks = [
+        [OthersTask(trial.round.repeat, *each) for each in enumerate(pipelines_of(trial))]
+        for trial in headline
+    ]
     validator.scheduler.complete("Scoring the other groups", [task for each in tasks for task in each])
     repeats = []
     for trial, of_repeat in zip(headline, tasks, strict=True):
@@ -69,12 +72,6 @@ def score_others(
         for trial, (scores, calls, folds) in zip(headline, theirs.by_repeat(), strict=True)
     )
     return list(_places(study, ours, theirs)), table.reset_index(drop=True)
-
-
-def _tasks(trial: Trial) -> Iterator[OthersTask]:
-    for fold, fit in enumerate(trial.fits):
-        name = fit["setting"] if trial.pipeline == NESTED_CHOICE else trial.pipeline
-        yield OthersTask(trial.round.repeat, fold, Pipeline.parse(name))
 
 
 def _folds_of_others(study: Study, trial: Trial) -> Ints:

@@ -22,6 +22,7 @@ from beepwise.study.choice import headline_name, headline_trials
 from beepwise.study.cross_validation import CrossValidator, Trial
 from beepwise.study.design_choices import by_design_choice
 from beepwise.study.fold_cache import FoldCache
+from beepwise.study.group_order import group_order
 from beepwise.study.history import PipelineHistory
 from beepwise.study.ladder import climb, compared_repeats, gain_within_sites, predictions_of_covariates
 from beepwise.study.leaderboard import leaderboard
@@ -78,6 +79,8 @@ def analyse(
         predictions = Predictions.stacked([trial.predictions for trial in repeats])
         assessment = dict(outcome.assess(predictions, plan.prevalence))
         subgroups = by_subgroup(diary, outcome, predictions)
+        if diary.ordered:
+            assessment["group_order"] = group_order(validator, repeats)
         if diary.others:
             assessment["other_groups"], of_others = score_others(validator, repeats)
             if keep_others:

@@ -100,7 +100,7 @@ class Sample:
     def pulls(self, statistic: Statistic) -> Floats:
         """Of each independent unit: a person, or a family."""
         contributions = statistic.contributions
-        return contributions if self.family is None else np.bincount(self.family, contributions)
+        return np.asarray(contributions if self.family is None else np.bincount(self.family, contributions))
 
     def margin(self, statistic: Statistic) -> float:
         if_fixed = (self.pulls(statistic) ** 2).sum()

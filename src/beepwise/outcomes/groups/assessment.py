@@ -20,7 +20,7 @@ class ConfusionRow(Record):
 
 
 class GroupOrder(Record):
-    """People are placed on the line from the first group to the last, by the odds between those two alone."""
+    """People are placed on the line from the first group to the last, by a model that learned from those two alone."""
 
     steps: list[PairOfGroups]
     """For each group and the next: how often someone of the second lies further along than someone of the first."""
@@ -32,4 +32,3 @@ class GroupsAssessment(Record):
     confusion: list[ConfusionRow] | None = None
     group_calibration: dict[str, Calibration] | None = None
     """Of each group's probability, against all others."""
-    group_order: GroupOrder | None = None

@@ -2,8 +2,7 @@
 
 from itertools import pairwise
 
-import numpy as np
-
+from beepwise.arrays import Floats, Ints
 from beepwise.outcomes.groups.assessment import ConfusionRow, GroupOrder, GroupsAssessment, PairOfGroups
 from beepwise.outcomes.groups.pairs import AllPairs
 from beepwise.outcomes.outcome import Outcome
@@ -37,19 +36,17 @@ def assess(outcome: Outcome, predictions: Predictions) -> GroupsAssessment:
             label: calibration(TwoGroups(members, outcome.sample), predictions.scores[:, :, number])
             for number, (label, members) in enumerate(outcome.groups.items())
         },
-        group_order=_order(outcome, predictions) if outcome.is_ordered else None,
     )
 
 
-def _order(outcome: Outcome, predictions: Predictions) -> GroupOrder:
-    """A line that was fitted to the stated order would find that order in any groups that differ."""
-    logs = np.log(predictions.scores.clip(1e-300))
-    along, groups = logs[:, :, -1] - logs[:, :, 0], outcome.groups
+def order_along(outcome: Outcome, along: Floats, folds: Ints) -> GroupOrder:
+    """From each person's place on the line from the first group to the last, with one row a repeat."""
+    groups = outcome.groups
     steps = [
         PairOfGroups(
             first=first,
             second=second,
-            auc=auc_between(outcome.sample, groups[second], groups[first], along, predictions.folds),
+            auc=auc_between(outcome.sample, groups[second], groups[first], along, folds),
         )
         for first, second in pairwise(groups)
     ]
