@@ -3,15 +3,15 @@ import sys
 import warnings
 from functools import partial
 from io import BytesIO
-from itertools import combinations, pairwise
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
 import matplotlib as mpl
 import numpy as np
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.image import imread
+from reporting.legibility import assert_legible
 
 import beepwise as bw
 from beepwise.records import UNKNOWN
@@ -98,25 +98,6 @@ def plotted_estimates(axes):
         for line, symbol in pairwise(axes.lines)
         if symbol.get_marker() == "o"
     ]
-
-
-def assert_legible(figure):
-    """No text is clipped, and none lies on another."""
-    figure.set_dpi(288)
-    canvas, drawn = FigureCanvasAgg(figure), []
-    canvas.draw()
-    figure.set_layout_engine("none")
-    for text in figure.findobj(mpl.text.Text):
-        text.draw = partial(lambda text, _: drawn.append(text), text)
-    canvas.draw()
-    shown = [text for text in drawn if text.get_visible() and text.get_text().strip()]
-    boxes = [(text.get_text(), text.get_window_extent().padded(-2)) for text in shown]
-    assert boxes
-    for text, box in boxes:
-        assert figure.bbox.contains(*box.min), text
-        assert figure.bbox.contains(*box.max), text
-    for (one, first), (other, second) in combinations(boxes, 2):
-        assert not first.overlaps(second), (one, other)
 
 
 def test_awkward_names_stay_text_without_warnings_or_changed_settings(study, tmp_path, caplog):

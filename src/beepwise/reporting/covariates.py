@@ -3,6 +3,8 @@
 from beepwise.results.summary import Summary
 from beepwise.words import listed
 
+MOST_NAMED = 2
+
 
 def other_covariates(summary: Summary) -> list[str]:
     return [name for name in summary.covariates if name != summary.baseline_score]
@@ -16,7 +18,8 @@ def covariates_by_name(summary: Summary) -> str:
 def short_names(summary: Summary, others: str) -> list[str]:
     if not summary.baseline_score:
         return [others]
-    return [summary.baseline_score, others] if other_covariates(summary) else [summary.baseline_score]
+    rest = other_covariates(summary)
+    return [summary.baseline_score, *(rest if len(rest) <= MOST_NAMED else [others])]
 
 
 def covariates_in_short(summary: Summary, others: str = "the covariates") -> str:

@@ -36,7 +36,7 @@ def pipeline_steps(summary: StudySummary) -> list[tuple[str, str]]:
         steps.append(("Selection", SELECTORS[selector].words.format_map(plan.settings.get(selector, {}))))
     words = vocabulary_of(summary).method
     if summary.baseline_score and table.uses_ratings:
-        steps.append(("Baseline", f"{summary.baseline_score}, fitted first and never shrunk"))
+        steps.append(("Baseline", f"the score {summary.baseline_score}, which is never shrunk"))
     known = words.models.get(pipeline.model)
     steps.append(("Model", known.words if known else f'the {words.learner} "{pipeline.model}"'))
     if words.calibration:

@@ -65,6 +65,7 @@ class PeopleWords:
     at_left_out_site: str
     each_left_out_site: str = ""
     within_sites: str = ""
+    blind_within_sites: str = ""
     confounded_by_site: str
 
 
@@ -227,7 +228,7 @@ def _two_groups(summary: Summary) -> Vocabulary:
 
 
 def _score(summary: Summary) -> Vocabulary:
-    name = summary.outcome
+    name = "the score" if summary.outcome == "score" else summary.outcome
     result = ResultWords(
         title=f"How well do the diaries predict {name}?",
         question=f"How well is {name} predicted?",
@@ -245,11 +246,11 @@ def _score(summary: Summary) -> Vocabulary:
         "the same scales as where it was made.",
         without_ratings=f"Without any ratings, {name} can be predicted in part",
         table_remark=f"MAE and RMSE are in points of {name}, and lower is better. Where there is nothing to find, "
-        "R² and the correlation often lie a little below 0.",
+        "R² and the correlation often lie below 0.",
     )
     people = PeopleWords(
-        lead=f"{summary.people:,} people who have a score on {name}",
-        analysed=f"{summary.people:,} people with a score on {name}",
+        lead=f"{summary.people:,} people",
+        analysed=f"{summary.people:,} people, with {name} as the outcome",
         sizes=_people,
         members=lambda _, size: f"{size:,} people",
         few=150,
@@ -265,6 +266,7 @@ def _score(summary: Summary) -> Vocabulary:
         each_left_out_site="A site's own R² also falls if all its predictions are too high or too low. "
         "The combined R² leaves such shifts out.",
         within_sites=", where scores and predictions counted as departures from their site's means",
+        blind_within_sites=" That ignores whether a whole site's predictions are too high or too low.",
         confounded_by_site="Scores hardly vary within sites, so what is predicted may be the site.",
     )
     method = MethodWords(
@@ -274,8 +276,7 @@ def _score(summary: Summary) -> Vocabulary:
         ridges="Ridge regression",
         folds="{}-fold cross-validation (balanced along the score)",
         metrics="The main metric was R² = 1 \N{MINUS SIGN} SSE/SST around the sample's mean, as in scikit-learn, which "
-        "can be negative. We also report the mean absolute error (MAE), the root mean squared error (RMSE) and "
-        "Pearson's correlation.",
+        "can be negative.",
         over_folds="Each repeat's metrics pooled the predictions of its folds, and were averaged over the repeats.",
         intervals="",
         references=(),
@@ -284,7 +285,7 @@ def _score(summary: Summary) -> Vocabulary:
         permuted="scores",
         leading_items="that went with the score",
         frozen="",
-        in_new_sample="Its predictions were not recalibrated, so a shift between the samples counts as error.",
+        in_new_sample="The predictions were not recalibrated, so a shift between the samples counts as error.",
         answered={"Model output": f"a predicted score, in points of {name}"},
         left_to_author={
             "Outcome": "how and when the score was measured, and whether blind to the diaries",

@@ -7,7 +7,7 @@ from beepwise.measures.feature_sets import table_named
 from beepwise.outcomes.outcome import Metric
 from beepwise.plans.pipeline import Pipeline
 from beepwise.records import Estimate
-from beepwise.reporting.covariates import covariates_in_short
+from beepwise.reporting.covariates import short_names
 from beepwise.results.summary import Summary
 from beepwise.words import counted
 
@@ -21,7 +21,7 @@ PIPELINES = {
 
 def pipeline_label(name: str, summary: Summary, *, in_full: bool = True) -> str:
     """A baseline on the ratings gets the covariates too, and in full says so."""
-    covariates = covariates_in_short(summary, "covariates")
+    covariates = " + ".join(short_names(summary, "covariates"))
     if name == "baseline-covariates":
         return f"{covariates} alone"
     if name in PIPELINES and in_full and summary.covariates and uses_ratings(name):

@@ -183,7 +183,8 @@ def forest(
     rows = [_wrapped(row) for row in rows]
     left = -8 - max(widest([row.label, row.remark], bold=row.stressed) for row in rows if row.estimate)
     # A dash before a minus sign cannot be read.
-    to = " to " if any(row.estimate and row.estimate.low < 0 for row in rows) else "\N{EN DASH}"
+    has_negatives = any(row.estimate and row.estimate.low < 0 for row in rows)
+    to = " to " if has_negatives else "\N{EN DASH}"
     right = 9 + widest(
         (_in_words(row.estimate, digits, to) for row in rows if row.estimate), SMALL, bold=True
     )
@@ -218,7 +219,7 @@ def forest(
         axes.axvline(reference, zorder=1.6, **REFERENCE)
     axes.set(ylim=(top + 1, 0), yticks=[])
     axes.grid(axis="x")
-    axes.xaxis.set_major_locator(round_ticks())
+    axes.xaxis.set_major_locator(round_ticks(4 if has_negatives else 6))
     figure.set_figheight((top + 34) / 72)
     return figure
 

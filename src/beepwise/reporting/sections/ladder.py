@@ -57,7 +57,7 @@ def ladder(summary: Evaluation) -> Section:
     how = (
         "refitted on the same folds with"
         if isinstance(summary, StudySummary)
-        else "scored, with all else held at typical values, on"
+        else "limited, without any fitting in this sample, to"
     )
     steps = [
         covariates_in_short(summary, "covariates") if row.step == "covariates" else row.step
@@ -76,6 +76,6 @@ def ladder(summary: Evaluation) -> Section:
 
 def _rivals(summary: Evaluation) -> str:
     if not isinstance(summary, StudySummary):
-        return "the model itself and a linear score that was fitted on its training people"
+        return "the model itself and separate fits on its training people"
     own = "every candidate's model" if summary.plan.chooses else "the pipeline's own model"
     return f"a {vocabulary_of(summary).method.ridge} and {own}"

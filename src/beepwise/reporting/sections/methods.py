@@ -84,7 +84,7 @@ def _pipeline(summary: StudySummary) -> Iterator[str]:
         if narrowing := [steps[title] for title in ("Filter", "Selection") if title in steps]:
             cited = "; ".join(narrowing).replace("ReliefF", "ReliefF (Kononenko, 1994)")
             yield f"Missing features were set to the training median, and the features were narrowed ({cited})."
-        yield f"The {words.learner} was {steps['Model']}."
+        yield f"As the {words.learner} we used {steps['Model']}."
     if words.calibration:
         yield words.calibration
     if "Cut-off" in steps:

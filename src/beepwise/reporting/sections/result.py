@@ -28,15 +28,20 @@ def title(summary: Summary) -> str:
     return words.title
 
 
-def result(summary: Evaluation, figure: Figure, *, meaning: str, further: str = "") -> Section:
-    """Each kind of outcome brings a figure, the `meaning` of a result above chance, and any further sentences."""
+def result(
+    summary: Evaluation, figure: Figure, *, meaning: str, further: str = "", in_part: str = ""
+) -> Section:
+    """Each kind of outcome brings a figure, the `meaning` of a result above chance, and any further sentences.
+
+    `in_part` is the answer where the main metric shows nothing, but another does.
+    """
     spread = Figure(
         "figure2-box-plots",
         partial(performance.box_plots, summary),
         "Figure 2. Spread over the repeats",
         "This shows the luck of the split only. It is narrower than the uncertainty, which Table 1 gives.",
     )
-    findings = [*_beyond_covariates(summary), _how_well(summary, meaning, further)]
+    findings = [*_beyond_covariates(summary), _how_well(summary, meaning, further, in_part)]
     return Section(PERFORMANCE, [Pair(spread, figure)], findings, [*_cautions(summary)])
 
 
@@ -62,7 +67,7 @@ def _beyond_covariates(summary: Evaluation) -> Iterator[Finding]:
     yield Finding(question, "Yes" if answers_of(summary).diaries_tell else "Not shown", evidence)
 
 
-def _how_well(summary: Evaluation, meaning: str, further: str) -> Finding:
+def _how_well(summary: Evaluation, meaning: str, further: str, in_part: str) -> Finding:
     main, chance, words = summary.headline.main, summary.metrics[0].chance, vocabulary_of(summary).result
     if not main.is_known:
         failed = f"{summary.headline.pipeline} failed in every repeat, so there is no result."
@@ -72,6 +77,8 @@ def _how_well(summary: Evaluation, meaning: str, further: str) -> Finding:
     if is_shown(summary):
         answer = next(word for floor, word in words.degrees.items() if round(main.value, 2) >= floor)
         evidence += f": {meaning}"
+    elif in_part:
+        answer, evidence = in_part, f"{evidence}, which is not shown to beat {words.guess}."
     elif chance is not None and main.high < chance:
         evidence += f", no better than {words.guess}: {nothing}"
         if isinstance(summary, ValidationSummary):

@@ -7,6 +7,7 @@ from beepwise.records import UNKNOWN, Estimate
 from beepwise.reporting.covariates import covariates_in_short
 from beepwise.reporting.figures import forests
 from beepwise.reporting.section import Chapter, Figure, Finding, Pair, Section, Table
+from beepwise.reporting.sections.result import is_shown
 from beepwise.reporting.vocabulary import vocabulary_of
 from beepwise.reporting.words import decimals_of, interval, main_metric
 from beepwise.results.answers import answers_of, gain_at_same_site, sites_at_chance
@@ -124,6 +125,7 @@ def _within_sites(
     evidence = f"Comparing only people of the same site, the {main_metric(summary)} is {interval(within)}."
     if left_out.is_known:
         evidence += f" At sites left out of training it is {interval(left_out)}."
+    evidence += vocabulary_of(summary).people.blind_within_sites
     if (gain := gain_at_same_site(summary)).is_known:
         evidence += (
             f" Within sites, it differs from that of {covariates_in_short(summary)} alone "
@@ -133,6 +135,11 @@ def _within_sites(
         answer = f"Not at {listed([f'site {row.site or row.group}' for row in failing])}"
         near_chance = vocabulary_of(summary).result.near_chance
         evidence += f" There it is {near_chance}: {listed([interval(row.main) for row in failing])}."
-    elif metric.beats_chance(within) and not answers.holds_within_sites and summary.covariates:
+    elif (
+        metric.beats_chance(within)
+        and not answers.holds_within_sites
+        and summary.covariates
+        and is_shown(summary)
+    ):
         answer = f"Not shown for the diaries: {covariates_in_short(summary)} can explain it"
     return Finding(question, answer, evidence)

@@ -4,9 +4,12 @@ from functools import partial
 
 from beepwise.reporting.figures import scores
 from beepwise.reporting.section import Figure, Section
+from beepwise.reporting.sections.calibration import on_intercept, on_slope
 from beepwise.reporting.sections.result import is_shown, result
 from beepwise.reporting.words import decimals_of, interval
-from beepwise.results.summary import Evaluation
+from beepwise.results.summary import Evaluation, ValidationSummary
+
+SIZEABLE = 0.1
 
 
 def accuracy(summary: Evaluation) -> Section:
@@ -20,7 +23,24 @@ def accuracy(summary: Evaluation) -> Section:
         f"in people whom the model had not seen, it accounts for {summary.headline.main.value:.0%} of the variance "
         f"in {summary.outcome}."
     )
-    return result(summary, errors, meaning=meaning, further=_in_points(summary))
+    return result(summary, errors, meaning=meaning, further=_in_points(summary), in_part=_in_part(summary))
+
+
+def _in_part(summary: Evaluation) -> str:
+    """Where the R² is not shown to beat 0, but "nothing was found" would be untrue."""
+    if only_ranks(summary):
+        return "It ranks people, but its scores are off"
+    correlates = summary.headline.estimates["r"].low > 0
+    return "Too few to tell" if correlates and summary.headline.main.value >= SIZEABLE else ""
+
+
+def only_ranks(summary: Evaluation) -> bool:
+    """A model from elsewhere may be off for everyone alike, which costs R² but no correlation."""
+    found = summary.score_calibration
+    if not (found and isinstance(summary, ValidationSummary)) or is_shown(summary):
+        return False
+    is_off = [*on_intercept("predictions", found.intercept), *on_slope("predictions", found.slope)]
+    return bool(is_off) and summary.headline.estimates["r"].low > 0
 
 
 def _in_points(summary: Evaluation) -> str:
@@ -33,6 +53,6 @@ def _in_points(summary: Evaluation) -> str:
         f"if everyone is given the mean. The RMSE is {rmse}, against {plain.rmse_without_predictors:.{decimals}f}."
     )
     # Where nothing is predicted, cross-validation itself makes the correlation negative.
-    if is_shown(summary):
+    if is_shown(summary) or _in_part(summary):
         sentences += f" The correlation of predicted and observed scores is {interval(found['r'])}."
     return sentences

@@ -8,18 +8,22 @@ from beepwise.reporting.figures import scores
 from beepwise.reporting.section import Block, Chapter, Figure, Finding, Pair, Row, Section, Table, Text
 from beepwise.reporting.sections.calibration import on_intercept, on_slope
 from beepwise.reporting.sections.result import is_shown
+from beepwise.reporting.sections.score.accuracy import only_ranks
 from beepwise.reporting.words import decimals_of, percent_interval
 from beepwise.results.summary import Evaluation, ValidationSummary
 
 PREDICTIONS = Chapter(20, "predictions", "Predicted and observed")
 PROMISED, CLOSE_ENOUGH = 0.95, 0.90
 HEAP = 0.25
+FURTHER_METRICS = (
+    "We also report the mean absolute error (MAE), the root mean squared error (RMSE) and Pearson's r."
+)
 
 
 def calibration(summary: Evaluation) -> Section:
     found, score, cautions = summary.score_calibration, summary.audit.score, []
     blocks: list[Block] = []
-    if not is_shown(summary):
+    if not (is_shown(summary) or only_ranks(summary)):
         blocks.append(
             Text("The predictions were not shown to beat the mean, so their slope may mean little.")
         )
@@ -27,8 +31,8 @@ def calibration(summary: Evaluation) -> Section:
         cautions = [*on_slope("predictions", found.slope)]
     if score and score.at_floor >= HEAP:
         cautions.append(
-            f"{score.at_floor:.0%} of the people have the lowest {score.name}. Errors are likely to be larger for "
-            "high scores than their average suggests."
+            f"{score.at_floor:.0%} of the people have the lowest {score.name}. With such a skew, errors tend to be "
+            "larger for high scores, and giving everyone the median can have a lower MAE than the mean."
         )
     curve = Figure(
         "calibration",
@@ -62,7 +66,7 @@ def calibration(summary: Evaluation) -> Section:
         PREDICTIONS,
         [*blocks, Pair(curve, histogram), numbers, *files],
         cautions=cautions,
-        methods=[method],
+        methods=[FURTHER_METRICS, method],
         tripod={"Model performance": "Table 1 and calibration"} if found else {},
     )
 
