@@ -27,14 +27,15 @@ def order(summary: Evaluation) -> Section:
         for step in found.steps
     ]
     evidence = (
-        f"People were placed on a line from {first} to {last}. Of pairs of people from neighbouring groups, "
-        f"{listed(steps)}. A yes needs every interval above 50%."
+        f"People were placed on a line from {first} to {last}, by a model that learned from those two alone. "
+        f"Of pairs of people from neighbouring groups, {listed(steps)}. A yes needs every interval above 50%."
     )
     if summary.covariates:
         evidence += f" The line uses {covariates_in_short(summary)} too."
     method = (
-        f"To test the stated order ({', '.join(summary.labels)}), which the model was not told, people were placed "
-        f"by their log-odds of {last} against {first}, and each group was compared with the next by the AUC."
+        f"To test the stated order ({', '.join(summary.labels)}), the pipeline was refitted in each training fold on "
+        f"the groups {first} and {last} alone. That model placed the held-out people of every group, and each group "
+        "was compared with the next by the AUC."
     )
     question = f"Do the groups fall in the order {', '.join(summary.labels)}?"
     return Section(
