@@ -11,7 +11,7 @@ PEOPLE_AT_ONCE = 1000
 
 
 def drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
-    """For each person, those features' columns, and their effects in the unit of `Readout.strengths`.
+    """For each person, those features' columns, and their effects in the unit of `Readout.explained`.
 
     A feature's effect is the score minus the score with that one feature at its training median.
     """
@@ -22,14 +22,14 @@ def drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
 
 def _drivers(model: Model, features: Floats) -> tuple[Ints, Floats]:
     typical, readout = model.arrays["typical"], readout_of(model.description)
-    output = readout.explained(model.scores(features))
-    likely = np.abs((features - typical) * model.arrays["leanings"].reshape(-1, len(typical))[output])
+    leanings = readout.contrast(model.scores(features)) @ model.arrays["leanings"].reshape(-1, len(typical))
+    likely = np.abs((features - typical) * leanings)
     columns = np.argsort(-likely, axis=1, kind="stable")[:, :CANDIDATES]
     # Each person as they are, and then with each candidate in turn at its median.
     variants = np.repeat(features[:, None], columns.shape[1] + 1, axis=1)
     np.put_along_axis(variants[:, 1:], columns[..., None], typical[columns][..., None], axis=2)
-    strengths = readout.strengths(model.scores(variants.reshape(-1, len(typical))))
-    own = strengths.reshape(*variants.shape[:2], -1)[np.arange(len(features)), :, output]
-    effects = (own[:, :1] - own[:, 1:]).round(9)
+    scores = model.scores(variants.reshape(-1, len(typical)))
+    explained = readout.explained(scores.reshape(*variants.shape[:2], *scores.shape[1:]))
+    effects = (explained[:, :1] - explained[:, 1:]).round(9)
     largest = np.argsort(-np.abs(effects), axis=1, kind="stable")[:, :DRIVERS]
     return np.take_along_axis(columns, largest, axis=1), np.take_along_axis(effects, largest, axis=1)

@@ -133,6 +133,6 @@ def _try_out(model: Model) -> None:
         step.scores(model.step_arrays(name), np.full((1, len(step.features)), np.nan))
         for name, step in about.steps.items()
     ]
-    leanings = (len(about.features) * readout.strengths(scores).size,)
+    leanings = (len(about.features) * readout.linearised(scores).size,)
     if model.arrays["leanings"].shape != leanings or not np.isfinite([scores, *by_steps]).all():
         raise ValueError("its arrays do not fit together")

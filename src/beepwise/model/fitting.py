@@ -80,7 +80,7 @@ def fit_model(validator: CrossValidator, diary: Diary, was_picked: bool) -> Mode
     # A new diary is cut to the model's days before it is held against the training ratings.
     comparable = first_days(replace(diary, min_beeps=None), schedule_of(study).days)
     arrays |= {
-        "leanings": _leanings(inputs, readout.strengths(predictor.scores(arrays, inputs))),
+        "leanings": _leanings(inputs, readout.linearised(predictor.scores(arrays, inputs))),
         "roster": roster_of(comparable),
         "id_roster": id_roster_of(diary),
         **{f"{name}/{key}": each for name, step in steps.items() for key, each in step.arrays.items()},
@@ -134,7 +134,7 @@ def _cross_validate(validator: CrossValidator, pipeline: Pipeline) -> tuple[Metr
     return history.metrics, np.concatenate(scores)
 
 
-def _leanings(features: Floats, strengths: Floats) -> Floats:
+def _leanings(features: Floats, outputs: Floats) -> Floats:
     """Each output's slopes in a linear stand-in for the model. They only nominate features to explain a score by."""
     centre, spread = standardisation(features)
-    return np.ravel(ridge_regression((features - centre) / spread, strengths, alpha=1.0) / spread)
+    return np.ravel(ridge_regression((features - centre) / spread, outputs, alpha=1.0) / spread)

@@ -14,12 +14,14 @@ from sklearn.linear_model import GammaRegressor
 
 from beepwise.arrays import Floats
 from beepwise.diary.diary import SMALLEST_GROUP
+from beepwise.learners.tuning.folds import held_out_rows
 from beepwise.model.parts import Plain
 from beepwise.validation.bins import equal_bins
 
 COVERAGE = 0.95
 MOST_POINTS = 20
-PEOPLE_FOR_A_TREND = 10
+FOLDS = 10
+PEOPLE_FOR_A_TREND = 3
 """With so many errors on one side, their size follows the prediction half as much as it seems to."""
 
 
@@ -42,14 +44,9 @@ class PredictionInterval(Plain):
         )
         # Normal scores, so that a few extreme predictions do not set the trend.
         places = ndtri((np.arange(count) + 0.5) / count)
-        errors = observed - predicted
-        below, above = (
-            _usual_sizes(side * errors, np.interp(predicted, points, places), places) for side in (-1, 1)
-        )
-        scaled = np.maximum(
-            -errors / np.interp(predicted, points, below), errors / np.interp(predicted, points, above)
-        )
-        factor = _conformal_quantile(scaled)
+        errors, place = observed - predicted, np.interp(predicted, points, places)
+        below, above = (_usual_sizes(side * errors, place, places) for side in (-1, 1))
+        factor = _conformal_quantile(_scaled(errors, place))
         return cls(
             predicted=points.tolist(),
             below=_rounded(factor * below),
@@ -63,14 +60,28 @@ class PredictionInterval(Plain):
         return low.clip(*self.ends), high.clip(*self.ends)
 
 
-def _usual_sizes(errors: Floats, place: Floats, places: Floats) -> Floats:
-    """The mean of the positive errors at each of the `places`, from a line in its logarithm."""
+def _scaled(errors: Floats, place: Floats) -> Floats:
+    """Each error over its usual size. That is learned without the person, as it will be for a new one."""
+    fold, scaled = place.mean(axis=0).argsort().argsort() % FOLDS, np.empty_like(errors)
+    for held_out in held_out_rows(fold):
+        by_side = [
+            side
+            * errors[:, held_out]
+            / _usual_sizes(side * errors[:, ~held_out], place[:, ~held_out], place[:, held_out])
+            for side in (-1, 1)
+        ]
+        scaled[:, held_out] = np.maximum(*by_side)
+    return scaled
+
+
+def _usual_sizes(errors: Floats, place: Floats, at: Floats) -> Floats:
+    """The mean of the positive errors `at` some places, from a line in its logarithm."""
     unit = np.abs(errors).mean() or 1e-9
     counts = errors > 1e-9 * unit
     if (people := counts.sum() / len(errors)) < SMALLEST_GROUP:
-        return np.full(len(places), unit)
+        return np.full(at.shape, unit)
     line = GammaRegressor(alpha=PEOPLE_FOR_A_TREND / people).fit(place[counts, None], errors[counts] / unit)
-    return np.asarray(unit * line.predict(places[:, None]))
+    return np.asarray(unit * line.predict(at.reshape(-1, 1)).reshape(at.shape))
 
 
 def _conformal_quantile(scaled: Floats) -> float:

@@ -89,7 +89,8 @@ class Description(Predictor):
     def _is_whole(self) -> Self:
         if not (self.development.estimates and self.training_audit.by_group):
             raise ValueError("its performance or its training sample is missing")
-        if self.baseline_score and not (self.baseline_scale and self.baseline_score in self.covariates):
+        baseline = [self.baseline_score, self.baseline_scale, self.baseline_score in self.covariates]
+        if any(baseline) and not all(baseline):
             raise ValueError("its baseline score is not described")
         return self
 

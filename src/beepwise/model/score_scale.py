@@ -13,13 +13,13 @@ from beepwise.reading.cells.codes import is_long_code
 from beepwise.reading.options import Scale, parse_scale
 from beepwise.results.disclosure.values import shared_ends
 
-CODE_FROM, FAR_OUT, FAR_OUT_IN_TAIL = 4, 6, 10
+UNUSUAL, CODE_FROM, FAR_OUT, FAR_OUT_IN_TAIL = 3, 4, 6, 10
 """In SDs from the mean."""
 LOPSIDED = 1.5
 """An end that lies so many times as far from the mean as the other has a long tail."""
 ENOUGH_TO_COMPARE = 10
-MOST_UNLIKE, MOST_SHIFT, MOST_STRETCH = 0.25, 3, 2.5
-"""A share of the people, a number of SDs, and a ratio of SDs."""
+MOST_UNUSUAL, MOST_STRETCH = 0.25, 2.5
+"""A share of the people, and a ratio of SDs."""
 
 
 def declared_scale(options: Mapping[str, Any], name: str) -> Scale | None:
@@ -86,11 +86,11 @@ class ScoreScale(Plain):
 
     def _is_unlike(self, scores: Floats) -> bool:
         is_out = self.rules_out(scores)
-        if is_out.sum() >= max(SMALLEST_GROUP, MOST_UNLIKE * len(scores)):
+        is_unusual = is_out | (np.abs(scores - self.mean) > UNUSUAL * self.sd)
+        if is_unusual.sum() >= max(SMALLEST_GROUP, MOST_UNUSUAL * len(scores)):
             return True
         if len(rest := scores[~is_out]) < ENOUGH_TO_COMPARE:
             return False
         # The SD of a few skewed scores is far off by chance alone.
         most = MOST_STRETCH ** (1 + 3 / np.sqrt(len(rest)))
-        is_shifted = abs(rest.mean() - self.mean) > MOST_SHIFT * self.sd
-        return bool(is_shifted or not self.sd / most <= rest.std(ddof=1) <= self.sd * most)
+        return not self.sd / most <= rest.std(ddof=1) <= self.sd * most

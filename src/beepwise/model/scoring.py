@@ -13,7 +13,7 @@ from beepwise.measures.feature_sets import table_named
 from beepwise.model.model import Description, Model
 from beepwise.model.parts import Covariate
 from beepwise.model.ranges import MOST_OUTSIDE, outside_training_range
-from beepwise.model.score_scale import FAR_OUT
+from beepwise.model.score_scale import FAR_OUT, UNUSUAL
 from beepwise.plans.fitting import IN_WORDS
 from beepwise.problems import DiaryError, ModelError, Place
 from beepwise.reading.people.people import NO_BASELINE
@@ -21,7 +21,6 @@ from beepwise.results.disclosure.values import other_among
 from beepwise.words import as_text, counted, quoted
 
 UNLIKE_SCHEDULE = 1.3
-UNUSUAL = 3
 
 Remarks = list[tuple[Bools, str]]
 """Each says whom it concerns."""

@@ -9,7 +9,7 @@ import pandas as pd
 
 from beepwise.arrays import Floats, Ints
 from beepwise.diary.diary import Diary
-from beepwise.model.kinds.readout import Readout, required
+from beepwise.model.kinds.readout import Readout, log_odds, required
 from beepwise.model.model import Description
 from beepwise.outcomes.groups.outcome import called_groups
 from beepwise.outcomes.outcome import Outcome
@@ -27,11 +27,17 @@ class GroupsReadout(Readout):
         self.shares = sizes / sizes.sum()
 
     @classmethod
-    def learn(cls, outcome: Outcome, fitted: Any, out_of_fold: Floats, scale: Scale | None) -> dict[str, Any]:
-        return {"ordered": outcome.is_ordered}
+    def linearised(cls, scores: Floats) -> Floats:
+        return np.asarray(np.log(scores.clip(1e-300)))
 
-    def explained(self, scores: Floats) -> Ints:
-        return self.calls(scores)
+    def contrast(self, scores: Floats) -> Floats:
+        """The predicted group against the others, each as far as it is a rival."""
+        own = np.eye(len(self.shares))[self.calls(scores)]
+        others = scores.clip(1e-300) * (1 - own)
+        return np.asarray(own - others / others.sum(axis=1, keepdims=True))
+
+    def explained(self, variants: Floats) -> Floats:
+        return log_odds(variants[np.arange(len(variants)), :, self.calls(variants[:, 0])])
 
     def calls(self, scores: Floats) -> Ints:
         return called_groups(scores, self.shares)
@@ -49,8 +55,8 @@ class GroupsReadout(Readout):
 
     def outcome_options(self, given: Mapping[str, Any], has_column: bool) -> dict[str, Any]:
         """Naming the groups leaves out all others, so that is done only where it was in training."""
-        names_groups = self.about.has_other_groups or given.get("ordered")
-        return {"outcome": self.about.outcome} | ({"groups": list(self.about.labels)} if names_groups else {})
+        groups = {"groups": list(self.about.labels)} if self.about.has_other_groups else {}
+        return {"outcome": self.about.outcome} | groups
 
     def matched(self, diary: Diary, declared: Scale | None) -> Diary:
         labels, place = self.about.labels, Place(column=diary.outcome_name)
@@ -66,11 +72,8 @@ class GroupsReadout(Readout):
             text = f'"{place.column}" also holds {quoted(unknown)}, but the model predicts {self.target}.'
             fix = Fix("groups", ",".join(labels), when="To leave the others out")
             raise DiaryError("unknown-group", text, fix, place=place, value=unknown[0])
-        if diary.ordered and tuple(renamed.values()) != labels:
-            text = f"`ordered` can test only the model's own order, {quoted(labels)}."
-            raise DiaryError("conflicting-options", text, Fix("ordered", remove=True), place=place)
         people = diary.people.assign(group=diary.people["group"].map(renamed))
-        return replace(diary, people=people, labels=labels, ordered=diary.ordered or self.about.ordered)
+        return replace(diary, people=people, labels=labels, ordered=self.about.ordered)
 
     def assess(self, outcome: Outcome, predictions: Predictions, prevalence: float | None) -> dict[str, Any]:
         # Recruitment sets each study's shares, so they are not held against the calibration. Moving them also

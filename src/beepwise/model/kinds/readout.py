@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
 
-from beepwise.arrays import Floats, Ints
+from beepwise.arrays import Floats
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.model.model import Description
 from beepwise.outcomes.outcome import Outcome
@@ -29,18 +29,22 @@ class Readout(ABC):
         self.about = about
 
     @classmethod
-    @abstractmethod
     def learn(cls, outcome: Outcome, fitted: Any, out_of_fold: Floats, scale: Scale | None) -> dict[str, Any]:
         """The kind's own fields of a description. `out_of_fold` holds the scores of each repeat."""
+        return {}
 
     @classmethod
-    def strengths(cls, scores: Floats) -> Floats:
-        """Scores in the unit of drivers, as people by outputs."""
-        return np.asarray(logit(scores.clip(1e-300, 1 - 1e-16))).reshape(len(scores), -1)
+    @abstractmethod
+    def linearised(cls, scores: Floats) -> Floats:
+        """People by outputs, in the form that a linear stand-in for the model suits best."""
 
-    def explained(self, scores: Floats) -> Ints:
-        """Which of the `strengths` each person's drivers are about."""
-        return np.zeros(len(scores), dtype=int)
+    def contrast(self, scores: Floats) -> Floats:
+        """For each person, the weight of each of those outputs in what their drivers explain."""
+        return np.ones((len(scores), 1))
+
+    def explained(self, variants: Floats) -> Floats:
+        """What drivers explain, from the scores of people by variants. The first variant is the person's own."""
+        return log_odds(variants)
 
     @abstractmethod
     def calls(self, scores: Floats) -> NDArray[Any]:
@@ -77,6 +81,11 @@ class Readout(ABC):
     @abstractmethod
     def assess(self, outcome: Outcome, predictions: Predictions, prevalence: float | None) -> dict[str, Any]:
         """The kind's own fields of a validation's summary."""
+
+
+def log_odds(probability: Floats) -> Floats:
+    """Finite, also where a probability has rounded to 0 or 1."""
+    return np.asarray(logit(probability.clip(1e-300, 1 - 1e-16)))
 
 
 def required(part: Part | None, name: str) -> Part:

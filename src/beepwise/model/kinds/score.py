@@ -33,8 +33,11 @@ class ScoreReadout(Readout):
         }
 
     @classmethod
-    def strengths(cls, scores: Floats) -> Floats:
+    def linearised(cls, scores: Floats) -> Floats:
         return scores[:, None]
+
+    def explained(self, variants: Floats) -> Floats:
+        return variants
 
     def calls(self, scores: Floats) -> Floats:
         return scores

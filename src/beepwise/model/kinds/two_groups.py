@@ -9,7 +9,7 @@ import pandas as pd
 
 from beepwise.arrays import Bools, Floats
 from beepwise.diary.diary import Diary
-from beepwise.model.kinds.readout import Readout, required
+from beepwise.model.kinds.readout import Readout, log_odds, required
 from beepwise.model.model import Description
 from beepwise.outcomes.outcome import Outcome
 from beepwise.outcomes.two_groups.cutoffs import closest_top_left
@@ -32,6 +32,10 @@ class TwoGroupsReadout(Readout):
     @classmethod
     def learn(cls, outcome: Outcome, fitted: Any, out_of_fold: Floats, scale: Scale | None) -> dict[str, Any]:
         return {"cutoff": closest_top_left(fitted.inner_probability_, outcome.values)}
+
+    @classmethod
+    def linearised(cls, scores: Floats) -> Floats:
+        return log_odds(scores)[:, None]
 
     def calls(self, scores: Floats) -> Bools:
         return scores >= self.cutoff
