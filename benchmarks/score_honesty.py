@@ -28,6 +28,7 @@ from beepwise.study.study import Study
 
 PLAN = {"headline": "default", "pipelines": ["baseline-mean-sd"], "repeats": 5, "rankings": "none"}
 SIZES, SHAPES = (60, 150, 472), {"normal": False, "skewed": True}
+COHORTS = 100
 FRESH_PEOPLE, FRESH_SEED = 8000, 10**6
 OPTIONS = {
     "scores": {"outcome": "score", "kind": "score"},
@@ -120,11 +121,11 @@ def cell(design, people, effect, skewed, cohorts, jobs=-1):
 
 if __name__ == "__main__":
     for design in sys.argv[1:] or OPTIONS:
-        shapes, cohorts = ({"": False} if design == "groups" else SHAPES), 150 if design == "scores" else 100
+        shapes = {"": False} if design == "groups" else SHAPES
         show(
             {
                 f"{people}, {signal}, {shape}".strip(", "): cell(
-                    design, people, EFFECTS[signal], shapes[shape], cohorts
+                    design, people, EFFECTS[signal], shapes[shape], COHORTS
                 )
                 for shape, signal, people in product(shapes, EFFECTS, SIZES)
             }

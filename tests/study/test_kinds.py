@@ -362,3 +362,14 @@ def test_copies_within_families_do_not_narrow_an_interval():
         return found.high - found.low
 
     assert width(3) == pytest.approx(width(1))
+
+
+def test_the_folds_means_are_no_sign_of_a_negative_correlation():
+    observed, folds = np.random.default_rng(0).exponential(size=60) ** 3, np.arange(60) % 5
+    others_mean = np.array([observed[folds != fold].mean() for fold in folds])
+    found = (
+        Score(observed, Sample(60))
+        .accumulated(Predictions.of_one_repeat(others_mean, folds))
+        .estimates()["r"]
+    )
+    assert found.value < -0.2 and found.high > 0

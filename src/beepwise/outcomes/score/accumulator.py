@@ -8,7 +8,7 @@ import numpy as np
 from beepwise.arrays import Floats
 from beepwise.outcomes.outcome import MetricAccumulator, Outcome
 from beepwise.outcomes.score.intervals import correlation_interval, margin, ratio_interval
-from beepwise.outcomes.score.metrics import explained
+from beepwise.outcomes.score.metrics import departures, explained
 from beepwise.records import Estimate
 from beepwise.validation.intervals import Statistic
 from beepwise.validation.predictions import Predictions
@@ -21,11 +21,15 @@ class ScoreAccumulator(MetricAccumulator):
         super().__init__(outcome)
         self._squares, self._sizes, self._pulls_on_r = np.zeros((3, len(outcome.values)))
         self._summed_squares: list[float] = []
+        self._r_within_folds: list[float] = []
 
     def _count(self, predictions: Predictions) -> dict[str, Any]:
         observed, [predicted] = self.outcome.values, predictions.scores
         errors, ours, theirs = predicted - observed, _standardised(predicted), _standardised(observed)
         r, mean_square = (ours * theirs).mean(), (errors**2).mean()
+        self._r_within_folds.append(
+            (_standardised(departures(predicted, predictions.folds[0])) * theirs).mean()
+        )
         self._squares += errors**2
         self._sizes += np.abs(errors)
         self._pulls_on_r += (ours * theirs - r * (ours**2 + theirs**2) / 2) / len(errors)
@@ -39,9 +43,9 @@ class ScoreAccumulator(MetricAccumulator):
 
     def statistic(self) -> Statistic:
         observed, sample = self.outcome.values, self.outcome.sample
-        departures = (observed - observed.mean()) ** 2
+        squares = (observed - observed.mean()) ** 2
         return explained(
-            self._squares / len(self.repeats), departures, self._summed_squares, sample.units(sample.everyone)
+            self._squares / len(self.repeats), squares, self._summed_squares, sample.units(sample.everyone)
         )
 
     def _other_estimates(self) -> dict[str, Estimate]:
@@ -56,7 +60,11 @@ class ScoreAccumulator(MetricAccumulator):
         return {
             "mae": ratio_interval(mae, margin_of("mae", self._sizes / repeats)),
             "rmse": ratio_interval(rmse, margin_of("rmse", self._squares / repeats / (2 * rmse or 1))),
-            "r": correlation_interval(r, margin_of("r", self._pulls_on_r / repeats * sample.size)),
+            "r": correlation_interval(
+                r,
+                float(np.mean(self._r_within_folds)),
+                margin_of("r", self._pulls_on_r / repeats * sample.size),
+            ),
         }
 
 

@@ -31,9 +31,12 @@ def margin_of_r2(sample: Sample, statistic: Statistic) -> float:
 
 
 def r2_interval(sample: Sample, statistic: Statistic) -> Estimate:
-    """Symmetric in the log of what is left unexplained, so that it never passes 1."""
-    left = ratio_interval(1 - statistic.value, margin_of_r2(sample, statistic))
-    return Estimate(statistic.value, 1 - left.high, 1 - left.low)
+    """Symmetric in the root of what is left unexplained, so that it never passes 1."""
+    root = np.sqrt(1 - statistic.value)
+    either_way = margin_of_r2(sample, statistic) / (2 * root) if root else 0.0
+    return Estimate(
+        statistic.value, float(1 - (root + either_way) ** 2), float(1 - max(root - either_way, 0) ** 2)
+    )
 
 
 def ratio_interval(value: float, margin: float) -> Estimate:
@@ -42,8 +45,12 @@ def ratio_interval(value: float, margin: float) -> Estimate:
     return Estimate(value, value / factor, value * factor)
 
 
-def correlation_interval(value: float, margin: float) -> Estimate:
-    """Symmetric in Fisher's z."""
-    inside = float(np.clip(value, -1 + 1e-12, 1 - 1e-12))
-    low, high = np.tanh(np.arctanh(inside) + np.array([-1, 1]) * margin / (1 - inside**2))
+def correlation_interval(value: float, within_folds: float, margin: float) -> Estimate:
+    """Symmetric in Fisher's z, around the pooled correlation and, if higher, that within the folds.
+
+    A fold with high scores leaves low ones to train on. Where predictions hardly vary, that alone makes the pooled
+    correlation negative.
+    """
+    centres = np.clip([value, max(value, within_folds)], -1 + 1e-12, 1 - 1e-12)
+    low, high = np.tanh(np.arctanh(centres) + np.array([-1, 1]) * margin / (1 - centres**2))
     return Estimate(value, min(float(low), value), max(float(high), value))

@@ -14,7 +14,7 @@ from beepwise.outcomes.score.accumulator import ScoreAccumulator
 from beepwise.outcomes.score.assessment import ScoreAssessment
 from beepwise.outcomes.score.calibration import calibration
 from beepwise.outcomes.score.intervals import margin_of_r2, r2_interval
-from beepwise.outcomes.score.metrics import METRICS, explained, off_the_mode
+from beepwise.outcomes.score.metrics import METRICS, departures, explained, off_the_mode
 from beepwise.problems import DiaryError
 from beepwise.records import UNKNOWN, Estimate
 from beepwise.validation.intervals import Statistic
@@ -88,16 +88,13 @@ class Score(Outcome):
         inside = (group >= 0) & (np.bincount(group + 1)[group + 1] > 1)
         if not inside.any() or predictions.failed[:, inside].any():
             return None
-        cell = np.unique(np.where(inside, group, -1), return_inverse=True)[1]
-
-        def departures(values: Floats) -> Floats:
-            values = np.where(inside, values, 0.0)
-            return np.asarray(values - (np.bincount(cell, values) / np.bincount(cell))[cell])
-
-        observed = departures(self.values)
+        group = np.where(inside, group, -1)
+        observed, *predicted = (
+            departures(np.where(inside, each, 0.0), group) for each in (self.values, *predictions.scores)
+        )
         if off_the_mode(observed[inside].round(9)) < SMALLEST_GROUP:
             return None
-        squares = np.array([(observed - departures(scores)) ** 2 for scores in predictions.scores])
+        squares = (observed - np.array(predicted)) ** 2
         return explained(squares.mean(axis=0), observed**2, squares.sum(axis=1), self.sample.units(inside))
 
     def interval(self, statistic: Statistic | None) -> Estimate:
