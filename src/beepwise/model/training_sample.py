@@ -16,12 +16,11 @@ from beepwise.model.parts import Covariate, Item, Schedule
 from beepwise.model.ranges import tail_beyond
 from beepwise.model.roster import people_digest_of
 from beepwise.model.score_scale import ScoreScale, declared_scale
+from beepwise.reading.people.groups import IN_ANOTHER_GROUP
 from beepwise.results.disclosure.options import shared_options
 from beepwise.results.disclosure.summaries import shared_audit
 from beepwise.results.disclosure.values import item_ends
 from beepwise.study.study import Study
-
-IN_ANOTHER_GROUP = "an outcome that is in none of the groups"
 
 
 def described(diary: Diary, study: Study, *, with_covariates: bool) -> dict[str, Any]:

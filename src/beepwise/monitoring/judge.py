@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 
 from beepwise.arrays import Ints
+from beepwise.model.kinds import readout_of
+from beepwise.model.kinds.two_groups import TwoGroupsReadout
 from beepwise.model.model import Model
 from beepwise.model.ranges import check_ranges
 from beepwise.model.reading import diary_for
 from beepwise.model.scoring import score
 from beepwise.monitoring.daily import Daily, spans
 from beepwise.monitoring.routine import CONFIRMED, NOT_CONFIRMED, NOT_JUDGED
+from beepwise.problems import Fix, ModelError
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,13 @@ class ModelJudge:
     model: Model
     names: dict[str, Any]
     """The `items` and `covariates` options, which match the file's names to the model's."""
+
+    def __post_init__(self) -> None:
+        if (about := self.model.description).outcome_kind != "two-groups":
+            text = f"A burst is confirmed where a model calls it a case, but this one predicts {readout_of(about).target}."
+            raise ModelError(
+                "wrong-kind", text, Fix("model", remove=True, when="To judge by each person's own baseline")
+            )
 
     def judge(self, daily: Daily, alarms: Ints, burst_days: int) -> pd.DataFrame:
         """The `verdict`, `probability` and `note` of the bursts that follow these rows, indexed by them."""
@@ -45,6 +55,7 @@ class ModelJudge:
             day=diary.day[beeps] - diary.day[beeps[first_beeps]][burst] + 1,
             beep=diary.beep[beeps],
             ratings=diary.ratings[beeps][:, columns],
+            first_day=self.model.description.schedule.first_day,  # So that no burst loses its first days.
             days=None,
             min_beeps=None,
         )
@@ -52,7 +63,10 @@ class ModelJudge:
         scores, rows = score(self.model, answers), answers.people["person"].to_numpy(dtype=np.int64)
         judged.loc[rows, "probability"] = scores.probability
         judged.loc[rows, "verdict"] = np.select(
-            [np.isnan(scores.probability), scores.probability >= self.model.description.cutoff],
+            [
+                np.isnan(scores.probability),
+                TwoGroupsReadout(self.model.description).calls(scores.probability),
+            ],
             [NOT_JUDGED, CONFIRMED],
             NOT_CONFIRMED,
         )

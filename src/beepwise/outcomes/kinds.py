@@ -23,5 +23,4 @@ def outcome_of(diary: Diary, *, is_cross_validated: bool = True) -> Outcome:
         Sample(len(diary), diary.group_numbers("family"), CROSS_VALIDATED if is_cross_validated else 1),
         tuple(diary.labels or ()),
         diary.covariates[diary.baseline].to_numpy(dtype=float) if diary.baseline else None,
-        diary.ordered,
     )

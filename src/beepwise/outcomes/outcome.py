@@ -46,7 +46,6 @@ class Outcome(ABC):
     labels: tuple[str, ...] = ()
     baseline: Floats | None = None
     """The earlier score that the diaries have to add to. It stays with its person's value in every shuffle."""
-    is_ordered: bool = False
     metrics: ClassVar[tuple[Metric, ...]]
     has_cutoff: ClassVar[bool] = False
     """Whether `calls` needs a reference: scores of people whom the model had not seen."""

@@ -8,6 +8,7 @@ from beepwise.reading.cells.values import meaning
 from beepwise.reading.people.outcome_column import NO_OUTCOME, OutcomeColumn, ReadOutcome, choose
 from beepwise.words import as_text, counted, listed, quoted
 
+IN_ANOTHER_GROUP = "an outcome that is in none of the groups"
 MOST_GROUPS = 8
 
 
@@ -22,7 +23,7 @@ def read_groups(column: OutcomeColumn) -> ReadOutcome:
     groups = pd.Series(values.texts())
     _check_sizes(column, {label: int((groups[column.usable] == label).sum()) for label in labels})
     outside = ~groups.isin(labels).to_numpy() & ~values.gaps
-    excluded = {NO_OUTCOME: values.gaps, "an outcome that is in none of the groups": outside}
+    excluded = {NO_OUTCOME: values.gaps, IN_ANOTHER_GROUP: outside}
     return ReadOutcome("groups", groups, tuple(labels), excluded)
 
 

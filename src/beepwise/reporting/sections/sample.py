@@ -9,7 +9,7 @@ from beepwise.reporting.figures import diagrams, groups
 from beepwise.reporting.section import SAMPLE, Block, Bullets, Figure, Pair, Row, Section, Stack, Table
 from beepwise.reporting.vocabulary import vocabulary_of
 from beepwise.reporting.words import decimals_of, tally
-from beepwise.results.summary import Evaluation, Summary
+from beepwise.results.summary import Evaluation, Summary, ValidationSummary
 from beepwise.words import counted, listed, quoted
 
 MOST_COLUMNS_BESIDE = 3
@@ -30,10 +30,13 @@ def left_out(summary: Summary) -> Section:
         for reason, count in reading.rows_left_out.items()
         if reason.startswith((BEFORE_DAY, AFTER_DAY))
     ]:
-        cautions.append(
-            f"{listed(outside)} went unused. Days count from each person's first answer. "
-            'Set `days` to "all" to keep them.'
+        is_frozen = isinstance(summary, ValidationSummary)
+        why = (
+            "The model uses the days that it was trained on."
+            if is_frozen
+            else 'Set `days` to "all" to keep them.'
         )
+        cautions.append(f"{listed(outside)} went unused. Days count from each person's first answer. {why}")
     for reason, count in reading.rows_left_out.items():
         if reason in (UNPLACED, DUPLICATE):
             cautions.append(f"{counted(count, 'row')} with answers went unused: {reason}.")
