@@ -16,6 +16,7 @@ from beepwise.outcomes.two_groups.cutoffs import closest_top_left
 from beepwise.outcomes.two_groups.metrics import rates
 from beepwise.plans.file import load_plan
 from beepwise.plans.fitting import plan_for
+from beepwise.simulation.diaries import Scenario, simulate_diary
 from beepwise.study.cross_validation import CrossValidator
 from beepwise.study.fold_cache import FoldCache
 from beepwise.study.runner import analyse
@@ -23,6 +24,11 @@ from beepwise.study.study import Study
 
 FRESH_PEOPLE = 6000
 FRESH_SEED = 10**6
+DESIGNS = {
+    "scores": {"outcome": "score", "kind": "score"},
+    "follow-ups": {"outcome": "score", "kind": "score", "baseline_score": "score_before"},
+    "groups": {"groups": "control,relative,patient", "ordered": True},
+}
 
 
 def cohort_study(plan, seed, **simulation):
@@ -41,6 +47,21 @@ def results(study):
 @cache
 def fresh_cohort(effect, signal):
     return bw.read(bw.simulate(people=FRESH_PEOPLE, effect=effect, signal=signal, seed=FRESH_SEED))
+
+
+def drawn(design, people, effect, skewed, seed):
+    kind = "groups" if design == "groups" else "score"
+    table = simulate_diary(people, effect=effect, seed=seed, kind=kind, scenario=Scenario(skewed=skewed))
+    # A long tail may be taken for a missing code, which a user would answer with the scale.
+    scales = {"scale": "score=0:200"} if kind == "score" else {}
+    if design == "follow-ups":
+        scales["scale"] += ",score_before=0:200"
+    return bw.read(table, days="all", **DESIGNS[design], **scales)
+
+
+@lru_cache(maxsize=1)
+def fresh_people(design, effect, skewed):
+    return drawn(design, FRESH_PEOPLE, effect, skewed, FRESH_SEED)
 
 
 @lru_cache(maxsize=4)

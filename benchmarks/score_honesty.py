@@ -6,51 +6,27 @@ does on fresh people. The intervals' constants were chosen on other seeds.
 
 import sys
 from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
-from cohorts import results, scores_of_fresh
+from cohorts import DESIGNS, drawn, fresh_people, results, scores_of_fresh
 from honesty import EFFECTS, show
 from joblib import Parallel, delayed
 from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score, root_mean_squared_error
 
-import beepwise as bw
 from beepwise.outcomes.kinds import outcome_of
 from beepwise.plans.file import load_plan
 from beepwise.plans.fitting import plan_for
 from beepwise.plans.pipeline import Pipeline
 from beepwise.results.summary import StudySummary
-from beepwise.simulation.diaries import Scenario, simulate_diary
 from beepwise.study.ladder import up_to
 from beepwise.study.study import Study
 
 PLAN = {"headline": "default", "pipelines": ["baseline-mean-sd"], "repeats": 5, "rankings": "none"}
 SIZES, SHAPES = (60, 150, 472), {"normal": False, "skewed": True}
 COHORTS = 100
-FRESH_PEOPLE, FRESH_SEED = 8000, 10**6
-OPTIONS = {
-    "scores": {"outcome": "score", "kind": "score"},
-    "follow-ups": {"outcome": "score", "kind": "score", "baseline_score": "score_before"},
-    "groups": {"groups": "control,relative,patient", "ordered": True},
-}
 DEFAULT, SIMPLE, ALONE = map(Pipeline.parse, ["default", "baseline-mean-sd", "baseline-covariates"])
-
-
-def drawn(design, people, effect, skewed, seed):
-    kind = "groups" if design == "groups" else "score"
-    table = simulate_diary(people, effect=effect, seed=seed, kind=kind, scenario=Scenario(skewed=skewed))
-    # A long tail may be taken for a missing code, which a user would answer with the scale.
-    scales = {"scale": "score=0:200"} if kind == "score" else {}
-    if design == "follow-ups":
-        scales["scale"] += ",score_before=0:200"
-    return bw.read(table, days="all", **OPTIONS[design], **scales)
-
-
-@lru_cache(maxsize=1)
-def fresh_people(design, effect, skewed):
-    return drawn(design, FRESH_PEOPLE, effect, skewed, FRESH_SEED)
 
 
 def one_cohort(design, people, effect, skewed, seed):
@@ -120,7 +96,7 @@ def cell(design, people, effect, skewed, cohorts, jobs=-1):
 
 
 if __name__ == "__main__":
-    for design in sys.argv[1:] or OPTIONS:
+    for design in sys.argv[1:] or DESIGNS:
         shapes = {"": False} if design == "groups" else SHAPES
         show(
             {

@@ -15,6 +15,13 @@ from beepwise.results.folder import FORMAT as RESULTS_FORMAT
 STORED = Path(__file__).parent / "stored"
 
 
+def holds(opened, stored):
+    """Whether nothing is lost or changed. Keys of a later format may be added."""
+    if isinstance(stored, dict):
+        return all(key in opened and holds(opened[key], value) for key, value in stored.items())
+    return opened == stored
+
+
 def examples(*patterns):
     return sorted(path.name for pattern in patterns for path in STORED.glob(pattern))
 
@@ -28,7 +35,7 @@ def test_each_format_has_an_example(kind, format):
 @pytest.mark.parametrize("name", examples("results-*", "validation-*", "shortening-*"))
 def test_a_stored_folder_opens_whole_and_gives_its_report(name, tmp_path):
     stored = json.loads((STORED / name / "summary.json").read_text(encoding="utf-8"))
-    assert bw.Results(STORED / name).summary == stored
+    assert holds(bw.Results(STORED / name).summary, stored)
     results = bw.report(shutil.copytree(STORED / name, tmp_path / "copy"))
     assert f"{results.record.headline.main.value:.2f}" in results.folder.report.read_text(encoding="utf-8")
     assert len(results.leaderboard) > 0
@@ -63,8 +70,10 @@ def test_later_models_give_their_stored_predictions(format, reference_folder):
             assert found[column].head(len(values)).tolist() == pytest.approx(values, abs=1e-7)
 
 
-@pytest.mark.parametrize(("format", "study"), [(1, "results-1"), (2, "results-2-two-groups")])
-def test_a_stored_model_still_knows_its_training_people(format, study, tmp_path):
-    most = load_diary(STORED / study / "private/diary.parquet").keep_people(range(30))
+@pytest.mark.parametrize(
+    ("format", "study", "people"), [(1, "results-1", 30), (2, "results-2-two-groups", 35)]
+)
+def test_a_stored_model_still_knows_its_training_people(format, study, people, tmp_path):
+    most = load_diary(STORED / study / "private/diary.parquet").keep_people(range(people))
     with pytest.raises(bw.BeepwiseError, match="training data"):
         bw.validate(STORED / f"models-{format}/default.zip", most, out=tmp_path)

@@ -1,4 +1,4 @@
-"""How well experience-sampling diaries separate cases from controls.
+"""How well experience-sampling diaries tell groups apart, or predict a score.
 
 The examples in this package carry on from here:
 

@@ -69,7 +69,8 @@ def test_others_follow_every_cut_and_come_last(table):
     options = {"days": "8:14", "min_beeps": 20, "site": "site", "covariates": "age,sex"}
     diary, everyone = read(table, also_score="relative", **options), read(table, kind="groups", **options)
     alone = read(table, case="patient", control="control", **options)
-    assert (fingerprint(replace(diary, others=None)), diary.reading) == (fingerprint(alone), alone.reading)
+    assert fingerprint(replace(diary, others=None)) == fingerprint(alone)
+    assert diary.reading.people_left_out["a group that is only scored"] == 15
     relatives = everyone.keep_people(np.flatnonzero(everyone.groups["relative"]))
     assert 0 < len(relatives) < 15
     assert fingerprint(diary.others) == fingerprint(replace(relatives, labels=("relative",)))

@@ -112,7 +112,9 @@ def test_a_ridge_beside_a_baseline_leaves_it_out_of_the_penalty():
         LinearRegression().fit(table[:, -1:], y).predict(table[:, -1:])
     )
     free = ScoreBesideBaseline(Ridge(penalty=1e-9)).fit(table, y, none)
-    every = np.column_stack([table, np.exp(-(scale(baseline) ** 2) / 2)])
+    every = np.column_stack(
+        [table, *(np.exp(-((scale(baseline) - bump) ** 2) / 1.28) for bump in (-1, 0, 1))]
+    )
     assert free.predict(table) == pytest.approx(LinearRegression().fit(every, y).predict(every), abs=1e-5)
 
 

@@ -196,7 +196,7 @@ def test_a_diary_that_knows_more_than_the_baseline_gets_credit():
 
 @pytest.mark.parametrize("design", ["scores", "follow-ups", "groups"])
 def test_without_signal_a_yes_is_rare_and_intervals_hold(design, monkeypatch):
-    monkeypatch.setattr("score_honesty.FRESH_PEOPLE", 2000)
+    monkeypatch.setattr("cohorts.FRESH_PEOPLE", 2000)
     found = cell(design, 60, 0.0, skewed=design != "groups", cohorts=12, jobs=1).mean()
     assert found["yes"] < 10
     assert found["mean AUC" if design == "groups" else "R²"] > 80
@@ -373,3 +373,41 @@ def test_the_folds_means_are_no_sign_of_a_negative_correlation():
         .estimates()["r"]
     )
     assert found.value < -0.2 and found.high > 0
+
+
+@pytest.mark.parametrize("kind", ["score", "two-groups"])
+def test_thinning_writes_nobodys_outcome_into_their_diary(kind):
+    """Compliance follows the baseline alone, so given that, no diary says anything of the outcome."""
+    rng, table = np.random.default_rng(0), simulate_diary(400, 4, effect=0).drop(columns="status")
+    before, change = rng.normal(size=(2, 401))
+    after = before + change if kind == "score" else (before + change > 0).astype(int)
+    table = table.assign(before=before[table["person"]], after=after[table["person"]])
+    table = table[rng.random(len(table)) < (0.55 - 0.25 * table["before"]).clip(0.2, 0.98)]
+    columns = {"outcome": "after", "baseline_score": "before"} | ({} if kind == "score" else {"case": 1})
+    study = study_of(table, load_plan(QUICK), columns, Listener())
+    answers = np.diff(study.diary.starts)
+    assert answers.max() == study.common_protocol.most_answers < np.diff(study.as_read.starts).max()
+    baseline, values = study.outcome.baseline, study.outcome.values.astype(float)
+    left = [each - np.polyval(np.polyfit(baseline, each, 3), baseline) for each in (answers, values)]
+    assert abs(np.corrcoef(left)[0, 1]) < 0.12
+
+
+def test_a_floor_and_a_ceiling_in_the_baselines_effect_are_not_credited_to_the_diary():
+    rng, table = np.random.default_rng(0), simulate_diary(400, 2, effect=0)
+    before, change = rng.normal(size=(2, 401))[:, table["person"]]
+    effect = before.clip(-0.7, 0.7)
+    table = table.assign(
+        before=before, after=effect + 0.4 * change, down=effect + rng.normal(size=len(table))
+    )
+    found = analysed(table, items="down", outcome="after", baseline_score="before")
+    assert found.beyond_covariates.diaries_alone.low > 0.4 and found.beyond_covariates.gain.value < 0.01
+
+
+@pytest.mark.parametrize("column", ["score", "score_before"])
+def test_one_mistyped_score_is_asked_about(column):
+    table = table_of("score", 150)
+    table.loc[table["person"] == 7, column] = 112
+    with pytest.raises(bw.BeepwiseError, match=f'"{column}" is 112, apart'):
+        bw.read(table, **OPTIONS["follow-up"])
+    concerns = bw.check(table, scale=f"{column}=0:200", **OPTIONS["follow-up"]).concerns
+    assert any(f'variance of "{column}"' in each for each in concerns)

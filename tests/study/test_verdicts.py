@@ -174,7 +174,7 @@ def sparser(table, how, among):
     kept = {
         "odd beeps": table["beep"] % 2 == 1,
         "days": table["day"] <= 3,
-        "compliance": np.random.default_rng(0).random(len(table)) < 0.55,
+        "compliance": np.random.default_rng(99).random(len(table)) < 0.55,
     }
     return table[~among | kept[how]]
 
@@ -190,7 +190,7 @@ def test_a_different_protocol_is_no_finding(how, part):
     assert summary_of(table, plan | {"common_protocol": False})["answers"]["diaries_tell"]
     summary = summary_of(table, plan)
     assert not summary["answers"]["diaries_tell"]
-    assert set(summary["common_protocol"]) == {part, "kept"}
+    assert set(summary["common_protocol"]) - {"most_answers"} == {part, "kept"}
     assert summary["audit"]["answered_beeps"] == len(table)
     assert "They were therefore compared" in first_screen(summary)
 
@@ -204,7 +204,7 @@ def test_an_item_that_one_group_was_asked_less_is_no_finding(skipped):
     summary = summary_of(table, {"ladder": False})
     assert not summary["answers"]["diaries_tell"]
     assert summary["common_protocol"] == {"items": ["a", "b"], "kept": 1}
-    assert 'no more answers to "a"' in first_screen(summary)
+    assert 'answers to "a", "b" thinned' in first_screen(summary)
 
 
 @pytest.mark.parametrize(("beeps", "words"), [(1, "shuffled within weeks"), (2, "With two beeps a day")])

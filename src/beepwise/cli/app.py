@@ -10,7 +10,7 @@ from beepwise.cli.wording import FLAGS
 
 app = App(
     name="beepwise",
-    help="How well do experience-sampling diaries separate cases from controls? Start with: beepwise demo",
+    help="How well do experience-sampling diaries tell groups apart, or predict a score? Start with: beepwise demo",
     help_format="plaintext",
     default_parameter=Parameter(negative=()),
     result_action="return_none",

@@ -21,11 +21,11 @@ def shorten(
     quiet: Quiet = False,
     columns: ColumnOptions = UNNAMED,
 ) -> None:
-    """Find the fewest items, beeps and days that still tell the groups apart.
+    """Find the fewest items, beeps and days that still predict the outcome.
 
     Args:
         diary: The diary.
-        loss: How much AUC the shorter diary may lose.
+        loss: How much AUC, or R² for a score, the shorter diary may lose.
         without: Also test the diary without these items, as A,B. Default: suspicious, if that is an item.
         repeats: How often to repeat the cross-validation. Default: 3.
         seed: The same seed gives the same results. Default: 0.

@@ -1,9 +1,11 @@
 """Putting groups that were asked differently, or that answered far less, on a common footing.
 
 Spread, extremes and carryover all look different in a shorter or sparser diary, so a model could tell the groups
-apart by their protocols alone. Answers are only ever dropped, and never by what they say.
+apart by their protocols alone. Answers are only ever dropped, never by what they say, and by one rule for
+everyone: a cut that depended on a person's own outcome would write that outcome into their diary.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +23,8 @@ LARGE_GAP = 0.85
 SIZEABLE = 0.1
 """The share of the people that makes a site, or a schedule, one to reckon with."""
 UNEVEN_MIX = 0.15
+SMALL_GAP = 0.95
+"""Diaries are thinned until the sparsest group has this share of the fullest's answers."""
 
 
 class CommonProtocol(Record):
@@ -29,7 +33,9 @@ class CommonProtocol(Record):
     beeps_per_day: int | None = None
     days: int | None = None
     answers: dict[str, float] | None = None
-    """Each group's mean number, before the others' diaries were thinned to match the lowest."""
+    """Each group's mean number, before the diaries were thinned."""
+    most_answers: int | None = None
+    """What they were thinned to."""
     items: list[str] | None = None
     """Those that one group answered at far fewer of its beeps, and that were thinned likewise."""
     kept: float
@@ -42,7 +48,7 @@ def on_common_protocol(diary: Diary) -> tuple[Diary, CommonProtocol | None]:
     if len(groups) < 2:
         return diary, None
     sites, answered = _lopsided_sites(diary, groups), len(diary.day)
-    beeps = days = answers = None
+    beeps = days = answers = most = None
 
     schedules = _beeps_a_day(diary)
     differ_by_site = len({np.median(schedules[among]) for among in sites}) > 1
@@ -50,47 +56,35 @@ def on_common_protocol(diary: Diary) -> tuple[Diary, CommonProtocol | None]:
         diary, schedules == schedules.min()
     ):
         beeps = int(schedules.min())
-        diary = with_fewer_beeps(diary, schedules[diary.person], beeps)
+        diary = _with_others_too(
+            diary,
+            lambda each: with_fewer_beeps(each, _beeps_a_day(each)[each.person], schedules.min().item()),
+        )
 
     lengths = [np.median(diary.last_day[among]) for among in (*groups.values(), *sites)]
     if min(lengths) <= LARGE_GAP * max(lengths) and (sites or _differ(diary.last_day, groups)):
         days = int(min(lengths))
-        diary = keeping(diary, diary.day <= days)
+        diary = _with_others_too(diary, lambda each: keeping(each, each.day <= int(min(lengths))))
 
     counts = np.diff(diary.starts)
     if (sparsest := _far_below(counts, groups)) is not None:
         answers = {name: float(counts[among].mean()) for name, among in groups.items()}
-        diary = keeping(diary, _like_the_sparsest(diary, np.ones(len(diary.day), bool), sparsest, groups))
+        ours, theirs = _thinned(diary, sparsest, groups)
+        diary = replace(keeping(diary, ours), others=diary.others and keeping(diary.others, theirs))
+        most = int(np.diff(diary.starts).max())
 
     diary, items = _with_items_alike(diary, groups)
     if not (beeps or days or answers or items):
         return diary, None
-    protocol = CommonProtocol.of(
-        beeps_per_day=beeps, days=days, answers=answers, items=items or None, kept=len(diary.day) / answered
+    kept = len(diary.day) / answered
+    return diary, CommonProtocol.of(
+        beeps_per_day=beeps, days=days, answers=answers, most_answers=most, items=items or None, kept=kept
     )
-    return replace(diary, others=_others_alike(diary, protocol)), protocol
 
 
-def _others_alike(diary: Diary, protocol: CommonProtocol) -> Diary | None:
+def _with_others_too(diary: Diary, cut: Callable[[Diary], Diary]) -> Diary:
     """The others have no say in the protocol, but the models that score them know no other."""
-    if (others := diary.others) is None:
-        return None
-    if protocol.beeps_per_day:
-        others = with_fewer_beeps(others, _beeps_a_day(others)[others.person], protocol.beeps_per_day)
-    if protocol.days:
-        others = keeping(others, others.day <= protocol.days)
-    is_studied = np.arange(len(diary) + len(others)) < len(diary)
-    groups, theirs = {"studied": is_studied, "others": ~is_studied}, slice(len(diary.day), None)
-    if protocol.answers:
-        both = with_others(replace(diary, others=others))
-        others = keeping(
-            others, _like_the_sparsest(both, np.ones(len(both.day), bool), is_studied, groups)[theirs]
-        )
-    both, ratings = with_others(replace(diary, others=others)), others.ratings.copy()
-    for index in map(diary.items.index, protocol.items or []):
-        kept = _like_the_sparsest(both, ~np.isnan(both.ratings[:, index]), is_studied, groups)
-        ratings[~kept[theirs], index] = np.nan
-    return replace(others, ratings=ratings)
+    return replace(cut(diary), others=diary.others and cut(diary.others))
 
 
 def _with_items_alike(diary: Diary, groups: dict[str, Bools]) -> tuple[Diary, list[str]]:
@@ -98,13 +92,18 @@ def _with_items_alike(diary: Diary, groups: dict[str, Bools]) -> tuple[Diary, li
     thinned = {}
     for index, is_given in enumerate(~np.isnan(diary.ratings.T)):
         if (sparsest := _far_below(diary.person_means(is_given.astype(float)), groups)) is not None:
-            thinned[index] = _like_the_sparsest(diary, is_given, sparsest, groups)
+            thinned[index] = _thinned(diary, sparsest, groups, index)
     if not thinned:
         return diary, []
-    ratings = diary.ratings.copy()
-    for index, kept in thinned.items():
-        ratings[~kept, index] = np.nan
-    return replace(diary, ratings=ratings), [diary.items[index] for index in thinned]
+
+    def blanked(part: Diary, side: int) -> Diary:
+        ratings = part.ratings.copy()
+        for index, kept in thinned.items():
+            ratings[~kept[side], index] = np.nan
+        return replace(part, ratings=ratings)
+
+    alike = replace(blanked(diary, 0), others=diary.others and blanked(diary.others, 1))
+    return alike, [diary.items[index] for index in thinned]
 
 
 def _far_below(values: Ints | Floats, groups: dict[str, Bools]) -> Bools | None:
@@ -141,27 +140,35 @@ def _lopsided_sites(diary: Diary, groups: dict[str, Bools]) -> list[Bools]:
     return sites if sites and np.ptp(mixes, axis=1).max() >= UNEVEN_MIX else []
 
 
-def _like_the_sparsest(diary: Diary, is_given: Bools, sparsest: Bools, groups: dict[str, Bools]) -> Bools:
-    """Which given answers to keep, so that everyone has as many as their like in the sparsest group, at like times."""
-    rng = np.random.default_rng(0)
-    slot = np.unique(diary.day * (diary.beep.max() + 1) + diary.beep, return_inverse=True)[1]
-    popularity = np.bincount(slot, sparsest[diary.person] & is_given)[slot]
-    usable = np.bincount(diary.person, (popularity > 0) & is_given)
-    partners = np.flatnonzero(sparsest)[np.argsort(usable[sparsest], kind="stable")]
-    partner = np.arange(len(diary))
-    for among in groups.values():
-        if among is not sparsest:
-            ranked = np.flatnonzero(among)[np.argsort(usable[among], kind="stable")]
-            partner[ranked] = partners[
-                ((np.arange(len(ranked)) + 0.5) * len(partners) / len(ranked)).astype(int)
-            ]
+def _thinned(diary: Diary, sparsest: Bools, groups: dict[str, Bools], item: int | None = None) -> list[Bools]:
+    """Which beeps, or answers to one item, to keep: of the diary, and of its others.
+
+    Everyone keeps at most the same number, as far as possible at the times of someone in the sparsest group.
+    """
+    everyone, of_times, of_people = with_others(diary), *np.random.default_rng(0).spawn(2)
+    person = everyone.person
+    is_given = np.ones(len(person), dtype=bool) if item is None else ~np.isnan(everyone.ratings[:, item])
+    slot = np.unique(everyone.day * (everyone.beep.max() + 1) + everyone.beep, return_inverse=True)[1]
+    popularity = np.bincount(slot, np.isin(person, np.flatnonzero(sparsest)) & is_given)[slot]
+    usable = np.bincount(person, (popularity > 0) & is_given).astype(int)
+    partner = of_people.choice(np.flatnonzero(sparsest), len(everyone))
     # First come the beeps that the partner answered too, then others, as often as the sparsest group answered them.
-    is_shared = np.isin(partner[diary.person] * len(slot) + slot, (diary.person * len(slot) + slot)[is_given])
-    lots = rng.exponential(size=len(slot)) / np.maximum(popularity, 1e-9)
-    order = np.lexsort((lots, ~is_shared, ~is_given, diary.person))
+    is_shared = np.isin(partner[person] * len(slot) + slot, (person * len(slot) + slot)[is_given])
+    lots = of_times.exponential(size=len(slot)) / np.maximum(popularity, 1e-9)
     place = np.empty(len(slot), dtype=int)
-    place[order] = np.arange(len(slot)) - diary.starts[diary.person]
-    return np.asarray(place < np.minimum(usable, usable[partner])[diary.person])
+    place[np.lexsort((lots, ~is_shared, ~is_given, person))] = np.arange(len(slot)) - everyone.starts[person]
+    most = _highest_fair_limit(usable[: len(diary)], groups)
+    return np.split(place < np.minimum(usable, most)[person], [len(diary.day)])
+
+
+def _highest_fair_limit(counts: Ints, groups: dict[str, Bools]) -> int:
+    # A mean under each limit from 1 on is the sum of the shares of people who reach 1, 2 and so on.
+    reaching = [
+        1 - np.bincount(counts[among], minlength=counts.max() + 1).cumsum() / among.sum()
+        for among in groups.values()
+    ]
+    means = np.cumsum(reaching, axis=1)
+    return int(np.flatnonzero(means.min(axis=0) >= SMALL_GAP * means.max(axis=0)).max(initial=-1)) + 1
 
 
 def kept_beeps(beeps_per_day: int, count: int) -> Ints:

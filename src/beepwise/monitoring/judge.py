@@ -26,7 +26,7 @@ class ModelJudge:
 
     def __post_init__(self) -> None:
         if (about := self.model.description).outcome_kind != "two-groups":
-            text = f"A burst is confirmed where a model calls it a case, but this one predicts {readout_of(about).target}."
+            text = f"Bursts are judged by a model of two groups, but this one predicts {readout_of(about).target}."
             raise ModelError(
                 "wrong-kind", text, Fix("model", remove=True, when="To judge by each person's own baseline")
             )
@@ -55,7 +55,6 @@ class ModelJudge:
             day=diary.day[beeps] - diary.day[beeps[first_beeps]][burst] + 1,
             beep=diary.beep[beeps],
             ratings=diary.ratings[beeps][:, columns],
-            first_day=self.model.description.schedule.first_day,  # So that no burst loses its first days.
             days=None,
             min_beeps=None,
         )

@@ -13,7 +13,7 @@ from beepwise.model.kinds.two_groups import TwoGroupsReadout
 from beepwise.model.model import Description
 from beepwise.outcomes.kinds import OUTCOMES
 from beepwise.problems import Wording
-from beepwise.reporting.words import interval
+from beepwise.reporting.words import decimals_for, in_sentence, interval
 from beepwise.words import counted, listed
 
 
@@ -157,11 +157,10 @@ def _common_protocol(about: Description) -> list[str]:
         cuts = [(protocol.beeps_per_day, "beeps a day"), (protocol.days, "days")]
         text += f" New diaries are cut to its {listed([words for count, words in cuts if count])} too."
     if protocol.answers:
-        fewest = min(protocol.answers.values())
-        text += f" Training diaries were thinned to about {fewest:.0f} answered beeps; new ones are not."
+        text += f" Training diaries were thinned to at most {protocol.most_answers} answered beeps; new ones are not."
     if protocol.items:
         items = listed([_literal(item) for item in protocol.items])
-        text += f" In training, answers to {items} were thinned to those of the group with the fewest."
+        text += f" In training, answers to {items} were thinned to one limit for everyone."
     return [text]
 
 
@@ -170,7 +169,13 @@ def _performance(about: Description) -> list[str]:
     metrics = OUTCOMES[about.outcome_kind].metrics
     lines = [
         f"- {metric.label}{f', {_rival(about)} included' if beyond else ''}: "
-        + interval(estimates[metric.name], first=metric is metrics[0] and not beyond)
+        + interval(
+            estimates[metric.name],
+            first=metric is metrics[0] and not beyond,
+            decimals=decimals_for(estimates[metric.name].value)
+            if metric.chance is None and about.interval
+            else 2,
+        )
         for metric in metrics[:3]
     ]
     if not beyond:
@@ -178,7 +183,7 @@ def _performance(about: Description) -> list[str]:
     gain = interval(beyond.gain, signed=True, first=True) or "unknown"
     alone = interval(beyond.diaries_alone) or "unknown"
     return [
-        f"- Gain in {metrics[0].label} over {_rival(about)} alone: {gain}. The diaries alone give {alone}",
+        f"- Gain in {in_sentence(metrics[0])} over {_rival(about)} alone: {gain}. The diaries alone give {alone}",
         *lines,
     ]
 

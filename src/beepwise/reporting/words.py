@@ -45,8 +45,11 @@ def main_metric(summary: Summary) -> str:
 
 def decimals_of(summary: Summary) -> int:
     """Two, or more for a score on so small a scale that its errors would round to nothing."""
-    score = summary.audit.score
-    return max(2, 1 - math.floor(math.log10(score.sd))) if score and score.sd > 0 else 2
+    return decimals_for(summary.audit.score.sd) if summary.audit.score else 2
+
+
+def decimals_for(size: float) -> int:
+    return max(2, 1 - math.floor(math.log10(size))) if size > 0 else 2
 
 
 def interval(estimate: Estimate, *, signed: bool = False, first: bool = False, decimals: int = 2) -> str:

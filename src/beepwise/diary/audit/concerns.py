@@ -10,6 +10,7 @@ from beepwise.diary.audit.giveaways import giveaways
 from beepwise.diary.audit.parts import Audit, Compliance, Concern
 from beepwise.diary.diary import SMALLEST_GROUP, Diary
 from beepwise.diary.ids import loose_id
+from beepwise.diary.outliers import outweighing
 from beepwise.words import listed, quoted
 
 STUCK_AT_FLOOR = 0.8
@@ -26,6 +27,7 @@ def concerns(diary: Diary, audit: Audit, compared: list[Compliance]) -> list[Con
     """`compared` describes the outcome's groups, or the thirds of a score."""
     found = [
         *giveaways(diary),
+        *_outliers(diary),
         *_schedule(diary, audit, compared),
         *_careless(diary, compared),
         *_answers(diary, audit),
@@ -37,6 +39,18 @@ def unvarying_people(diary: Diary) -> Bools:
     """Who gave the same answers at every beep."""
     lowest, highest = (extreme.reduceat(diary.ratings, diary.starts[:-1]) for extreme in (np.fmin, np.fmax))
     return np.asarray(~(highest > lowest).any(axis=1) & (np.diff(diary.starts) >= ENOUGH_ANSWERS))
+
+
+def _outliers(diary: Diary) -> Iterator[KindAndText]:
+    """Reading asks only about the furthest, and not inside a declared scale."""
+    scores = {diary.outcome_name: diary.people["score"]} if "score" in diary.people else {}
+    scores |= {diary.baseline: diary.covariates[diary.baseline]} if diary.baseline else {}
+    for name, values in scores.items():
+        if outweighing(values.to_numpy(dtype=float)) is not None:
+            yield (
+                "outlier",
+                f'One person holds over a third of the variance of "{name}", and can decide the result alone.',
+            )
 
 
 def _answers(diary: Diary, audit: Audit) -> Iterator[KindAndText]:

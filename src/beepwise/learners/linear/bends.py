@@ -6,14 +6,16 @@ from beepwise.arrays import Floats
 
 BEND = ".bend"
 """The ending of the name of a column that holds a bend."""
+BUMPS, BUMP_WIDTH = np.array([-1.0, 0.0, 1.0]), 0.8
 BY_SKEW, DOUBT = 0.6, 0.5
 """The prior mean of the bend's weight for each unit of skewness, and its prior SD. See `skew_bend`."""
 STRAIGHT = np.array([0.0, 1.0, 0.0, 0.0, 0.0])
 
 
-def bend(standardised: Floats) -> Floats:
-    """For a column: like a square near the mean, but flat far from it, so that no extreme person can steer it."""
-    return np.asarray(1 - np.exp(-(standardised**2) / 2))
+def bends(standardised: Floats) -> Floats:
+    """For each column, a bump at each of `BUMPS`. They fade far from the mean, so no extreme person steers them."""
+    distances = (standardised[:, :, None] - BUMPS) / BUMP_WIDTH
+    return np.asarray(np.exp(-(distances**2) / 2)).reshape(len(standardised), -1)
 
 
 def _rise(standardised: Floats) -> Floats:

@@ -8,7 +8,7 @@ from scipy.special import logsumexp, softmax
 
 from beepwise.arrays import Floats, Ints
 from beepwise.learners.catalogue import REGRESSORS, register
-from beepwise.learners.linear.bends import BEND, bend, skew_bend, with_bend
+from beepwise.learners.linear.bends import BEND, bends, skew_bend, with_bend
 from beepwise.learners.linear.spectrum import RidgeSpectrum
 from beepwise.learners.tuning.model import Setting
 from beepwise.learners.tuning.regressor import TunedRegressor
@@ -60,7 +60,7 @@ class RidgeBlend(TunedRegressor):
     """A Bayesian average over `EMPHASES` and penalties. It has nothing to tune.
 
     Columns are put in `BLOCKS` by their names. One that fits none, such as age, may have a curved effect, and so
-    gets its `bend` beside it. A single output is bent as a whole too, as far as its skew calls for.
+    gets its `bends` beside it. A single output is bent as a whole too, as far as its skew calls for.
 
     Attributes:
         bent_: The columns whose bends follow the standardised columns.
@@ -82,7 +82,7 @@ class RidgeBlend(TunedRegressor):
         columns = columns - centre
         # A bend is scaled like any column, or its prior would depend on the shape of its column's distribution.
         scale = np.where((spread := columns.std(axis=0)) > 1e-9, spread, np.inf)
-        block = np.append(block, np.full(len(self.bent_), BENDS))
+        block = np.append(block, np.full(len(scale) - len(block), BENDS))
         weights, left_out = _averaged(columns / scale, target - mean, block)
         self.coef_ = weights / scale[:, None]
         self.intercept_ = mean - centre @ self.coef_
@@ -90,7 +90,7 @@ class RidgeBlend(TunedRegressor):
         self.curve_ = skew_bend(self.inner_prediction_, target)
 
     def _with_bends(self, X: Floats) -> Floats:
-        return np.hstack([X, bend(X[:, self.bent_])])
+        return np.hstack([X, bends(X[:, self.bent_])])
 
     def _score(self, X: Floats) -> Floats:
         return with_bend(self._with_bends(X) @ self.coef_ + self.intercept_, self.curve_)

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from beepwise.arrays import Bools, Floats, Ints
-from beepwise.learners.linear.bends import BEND, bend
+from beepwise.learners.linear.bends import BEND, BUMPS, bends
 from beepwise.learners.tuning.inputs import standardisation
 from beepwise.learners.tuning.regressor import scale_ends
 from beepwise.learners.wrappers.softmax import fit_softmax
@@ -17,7 +17,7 @@ NEAR_CERTAIN = 1e-6
 
 
 class BesideBaseline(Wrapper):
-    """The `model` gets only what the baseline does not tell of the other columns, and the baseline's `bend`.
+    """The `model` gets only what the baseline does not tell of the other columns, and the baseline's `bends`.
 
     Attributes:
         standard_: The baseline's mean and SD.
@@ -37,7 +37,7 @@ class BesideBaseline(Wrapper):
         values = np.asarray(X)
         baseline = (values[:, -1] - self.standard_[0]) / self.standard_[1]
         return np.column_stack([np.ones(len(values)), baseline]), np.column_stack(
-            [values[:, :-1], bend(baseline)]
+            [values[:, :-1], bends(baseline[:, None])]
         )
 
     def parts(self, X: Any) -> tuple[Floats, Any]:
@@ -46,7 +46,9 @@ class BesideBaseline(Wrapper):
         # Rounded, so that a column which the baseline tells entirely is constant.
         rest = (columns - baseline @ self.overlap_).round(9)
         if isinstance(X, pd.DataFrame):
-            return baseline, pd.DataFrame(rest, columns=[*X.columns[:-1], f"{X.columns[-1]}{BEND}"])
+            return baseline, pd.DataFrame(
+                rest, columns=[*X.columns[:-1], *(f"{X.columns[-1]}{bump:+g}{BEND}" for bump in BUMPS)]
+            )
         return baseline, rest
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from beepwise.arrays import Floats, Ints
+from beepwise.diary.outliers import outweighing
 
 LIKERT_TOP, SLIDER_TOP = 11, 100
 OFTEN = 5
@@ -130,7 +131,8 @@ def codes_in_score(scores: Floats) -> list[float]:
             codes = [code for code in codes if code not in digits]
     if len(rest) <= LIKERT_TOP:
         return codes
-    return codes + [end for end in (rest.low, rest.top) if _is_code_beyond(end, rest)]
+    mistyped = outweighing(scores[~np.isnan(scores) & ~np.isin(scores, codes)], spreads=2)
+    return codes + [end for end in (rest.low, rest.top) if end == mistyped or _is_code_beyond(end, rest)]
 
 
 def _is_code_beyond(end: float, tally: _Tally) -> bool:

@@ -45,8 +45,9 @@ def read_two_groups(column: OutcomeColumn) -> ReadOutcome:
         text = f"{found}, and {quoted(both)} marks cases and controls.\nCheck `case` and `control`."
         raise DiaryError("conflicting-options", text, place=place, value=both)
     labels = tuple(", ".join(values.take(members).present()) for members in (is_case, is_control))
-    neither = ~(is_case | is_control | values.gaps)
+    neither = ~(is_case | is_control | is_other | values.gaps)
     excluded = {NO_OUTCOME: values.gaps, "an outcome that is neither case nor control": neither}
+    excluded["a group that is only scored"] = is_other
     return ReadOutcome("two-groups", is_case, labels, excluded, _others(column, others, is_other))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from beepwise.reporting.covariates import other_covariates, rival_noun
 from beepwise.reporting.section import PERFORMANCE, Finding, Pair, Section, Table
 from beepwise.reporting.vocabulary import vocabulary_of
-from beepwise.reporting.words import interval, main_metric, pipeline_label
+from beepwise.reporting.words import interval, main_metric, pipeline_label, uses_ratings
 from beepwise.results.answers import answers_of, leads_over_baselines
 from beepwise.results.parts import ShuffleTest
 from beepwise.results.summary import StudySummary
@@ -66,7 +66,13 @@ def _on_baselines(summary: StudySummary) -> Iterator[Finding]:
     leads, label, rival = leads_over_baselines(summary), main_metric(summary), rival_noun(summary)
     if not (over := {pipeline_label(name, summary): lead for name, lead in leads.items()}):
         return
-    beaten = [name for name, lead in over.items() if lead.low > 0]
+    # The covariates alone may beat a pipeline that lacks them, which says nothing for the diaries.
+    fair = [
+        name
+        for name in leads
+        if not summary.covariates or uses_ratings(name) or name == "baseline-covariates"
+    ]
+    beaten = [pipeline_label(name, summary) for name in fair if leads[name].low > 0]
     closest = min(over, key=lambda name: over[name].value)
     answer = "Yes" if answers_of(summary).beats_baselines else "Not shown"
     if any(lead.high < 0 for lead in over.values()):

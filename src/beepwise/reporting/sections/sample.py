@@ -56,10 +56,11 @@ def common_protocol(summary: Summary) -> Section:
     if protocol.answers:
         answered = listed([f"{group} {count:.0f}" for group, count in protocol.answers.items()])
         cuts.append(
-            f"after thinning the fuller diaries at random to match the others (mean answered beeps: {answered})"
+            f"after thinning every diary at random to at most {protocol.most_answers} answered beeps "
+            f"(the means were: {answered})"
         )
     if protocol.items:
-        cuts.append(f"with no more answers to {quoted(protocol.items)} than the group with the fewest gave")
+        cuts.append(f"with everyone's answers to {quoted(protocol.items)} thinned to one limit")
     sentence = (
         f"{vocabulary_of(summary).people.compared}, or their sites, differed in how much they were asked or answered, "
         "which alone can tell people "

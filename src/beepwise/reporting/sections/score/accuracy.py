@@ -30,8 +30,7 @@ def _in_part(summary: Evaluation) -> str:
     """Where the R² is not shown to beat 0, but "nothing was found" would be untrue."""
     if only_ranks(summary):
         return "It ranks people, but its scores are off"
-    correlates = summary.headline.estimates["r"].low > 0
-    return "Too few to tell" if correlates and summary.headline.main.value >= SIZEABLE else ""
+    return "Too few to tell" if summary.headline.main.value >= SIZEABLE else ""
 
 
 def only_ranks(summary: Evaluation) -> bool:

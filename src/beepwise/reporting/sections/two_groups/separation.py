@@ -20,7 +20,7 @@ def separation(summary: Evaluation) -> Section:
     )
     found = summary.headline.estimates
     meaning = (
-        f"in {found['auc'].value:.0%} of pairs of a case and a control, the case gets the higher score. "
+        f"in {round(found['auc'].value, 2):.0%} of pairs of a case and a control, the case gets the higher score. "
         f"Sensitivity is {found['sensitivity'].value:.0%} and specificity {found['specificity'].value:.0%}."
     )
     return result(summary, roc, meaning=meaning)
