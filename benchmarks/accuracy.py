@@ -30,7 +30,7 @@ def cohort_figures(study, size, cohort):
     fresh, scores = np.arange(POOL, len(study.diary)), []
     for name in PIPELINES:
         features, model = cache.fit(Pipeline.parse(name), for_cutoff=False)
-        scores.append(model.decision_function(features.rows(fresh, model)))
+        scores.append(model.decision_function(features.values[fresh]))
     is_case = study.outcome.values[fresh]
     return [*(roc_auc_score(is_case, score) for score in scores), fit_sigmoid(scores[0], is_case)[0]]
 

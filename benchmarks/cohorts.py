@@ -1,6 +1,5 @@
 """Studies of simulated cohorts, run in memory, and the truth that their results should hold."""
 
-from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -81,8 +80,7 @@ def _fitted(study, pipelines, fresh):
         used = cache.features(pipeline.table, *pipeline.steps, aspects=pipeline.aspects)
         model = cache.model(pipeline.model, used, "cut-off")
         values = tables[pipeline.table][list(used.names)].to_numpy()
-        filled = replace(used, values=np.where(np.isnan(values), np.median(used.values, axis=0), values))
-        yield model, filled.rows(slice(None), model)
+        yield model, np.where(np.isnan(values), np.median(used.values, axis=0), values)
 
 
 def scores_of_fresh(study, pipelines, fresh):

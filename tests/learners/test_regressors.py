@@ -133,7 +133,7 @@ def test_a_useless_diary_costs_a_score_almost_nothing(model):
     costs = []
     for X, y in map(useless_diary, range(8)):
         fitted = ScoreBesideBaseline(model.set_params(random_state=0)).fit(
-            X[:100], y[:100], np.arange(100) % 10
+            X[:100], y[:100], np.arange(100) % 10, list(X)
         )
         alone = LinearRegression().fit(X[["before"]][:100], y[:100]).score(X[["before"]][100:], y[100:])
         costs.append(alone - r2_score(y[100:], fitted.predict(X[100:])))
@@ -146,7 +146,7 @@ def test_a_useless_diary_costs_groups_almost_nothing(groups):
     for X, y in map(useless_diary, range(6)):
         group = pd.qcut(y, groups, labels=False)
         model = Blend(random_state=0) if groups == 2 else GroupDiscriminant(RidgeBlend())
-        fitted = GroupsBesideBaseline(model).fit(X[:100], group[:100], np.arange(100) % 10)
+        fitted = GroupsBesideBaseline(model).fit(X[:100], group[:100], np.arange(100) % 10, list(X))
         alone = (
             LogisticRegression(C=100).fit(X[["before"]][:100], group[:100]).predict_proba(X[["before"]][100:])
         )

@@ -55,7 +55,7 @@ def test_a_loaded_model_scores_as_the_fitted_pipeline_does(name, results, diary,
 
     cache = FoldCache.of_everyone(study)
     features, fitted = cache.fit(Pipeline.parse(name), for_cutoff=True)
-    expected = fitted.decision_function(features.rows(cache.training, fitted))
+    expected = fitted.decision_function(features.values[cache.training])
     cutoff = closest_top_left(fitted.inner_probability_, study.outcome.values)
     validated = results.leaderboard.set_index("pipeline").loc[name]
     for figure in ("auc", "auc_low", "sensitivity", "specificity", "repeats"):

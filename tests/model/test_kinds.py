@@ -85,7 +85,7 @@ def test_a_loaded_model_scores_as_the_fitted_pipeline_does(kind, baseline, name,
     study = study_of(diary, load_plan(plan_of(kind)), {}, Listener())
     everyone = FoldCache.of_everyone(study)
     features, fitted = everyone.fit(Pipeline.parse(name), for_cutoff=True)
-    expected = study.outcome.scores(fitted, features.rows(everyone.training, fitted))
+    expected = study.outcome.scores(fitted, features.values[everyone.training])
     given = numbers_in(found).to_numpy()
     if "model.threshold" in model.arrays or "pca.minimum" in model.arrays:  # These are coarsened for sharing.
         assert np.abs(given - expected).mean() < 0.15 * expected.std()

@@ -17,7 +17,7 @@ def fitted_on_training(diary, name):
     study = Study(diary, load_plan("paper-best").model_copy(update={"cutoff_rule": "training"}))
     cache, pipeline = FoldCache(study, TRAINING, study.outcome, (0, 0)), Pipeline.parse(name)
     features, model = cache.fit(pipeline, for_cutoff=True)
-    training = features.rows(TRAINING, model)
+    training = features.values[TRAINING]
     fitted = [
         features.names,
         np.asarray(training),
@@ -83,6 +83,6 @@ def test_nor_do_they_for_any_kind_of_outcome(kind, baseline, name):
         features, model = FoldCache(study, TRAINING, study.outcome, (0, 0)).fit(
             Pipeline.parse(name), for_cutoff=True
         )
-        return features.names, model.setting_, study.outcome.scores(model, features.rows(TRAINING, model))
+        return features.names, model.setting_, study.outcome.scores(model, features.values[TRAINING])
 
     np.testing.assert_equal(fitted(diary), fitted(changed))

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+import cloudpickle
 import psutil
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
@@ -37,7 +38,9 @@ def local_executor(
     if jobs == 1:
         yield InProcess(study)
         return
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(study, os.getpid()), env=ONE_THREAD)
+    # Packed, or each worker would import the libraries while it reads the study, with the next one waiting.
+    arguments = cloudpickle.dumps(study), os.getpid()
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=arguments, env=ONE_THREAD)
     try:
         workers = OnWorkers(partial(pool.submit, _run), lambda: jobs, _explain, TASKS_EACH, listener)
         yield _OnceWorthIt(study, workers, seconds_per_fit) if seconds_per_fit else workers
@@ -76,12 +79,14 @@ def _explain(error: BaseException) -> Exception:
     )
 
 
-def _start_worker(study: object, parent: int) -> None:
+def _start_worker(packed: bytes, parent: int) -> None:
     global _study
-    _study = study
-    gc.freeze()  # What the imports made need never be looked at again.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends its workers.
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    gc.disable()  # Imports make many objects and no garbage, and those need never be looked at again.
+    _study = cloudpickle.loads(packed)
+    gc.freeze()
+    gc.enable()
 
 
 def _end_with(parent: int) -> None:

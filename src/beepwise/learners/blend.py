@@ -55,7 +55,6 @@ class Blend(ForestModel):
     """
 
     calibrates = True
-    reads_names = True
 
     blocks: Any = BLOCKS
     forest_share: Any = 0.3
@@ -83,7 +82,7 @@ class Blend(ForestModel):
         """Each column's block, and each block's expected share."""
         patterns = self._patterns()
         block = np.full(columns, len(patterns))
-        for column, name in enumerate(getattr(self, "feature_names_in_", ())):
+        for column, name in enumerate(self.names_):
             block[column] = next(
                 (i for i, (end, _) in enumerate(patterns) if end.search(name)), len(patterns)
             )

@@ -1,5 +1,7 @@
 """Covariates as numbers."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,8 @@ from beepwise.problems import DiaryError, Place
 from beepwise.words import as_text
 
 MOST_LEVELS = 20
+_TABLES: WeakKeyDictionary[Diary, pd.DataFrame] = WeakKeyDictionary()
+"""Every fold asks for the same diary's."""
 
 
 def covariate_table(diary: Diary) -> pd.DataFrame:
@@ -18,6 +22,12 @@ def covariate_table(diary: Diary) -> pd.DataFrame:
     Text with two levels gives one indicator, of the level that sorts last (`sex=male`). Other text gives
     one for each level.
     """
+    if diary not in _TABLES:
+        _TABLES[diary] = _table(diary)
+    return _TABLES[diary].copy()
+
+
+def _table(diary: Diary) -> pd.DataFrame:
     columns: dict[str, Floats] = {}
     for name in diary.covariates.columns:
         for column, values in _as_numbers(name, diary.covariates[name]).items():

@@ -49,7 +49,7 @@ class Trainer:
         cache = self._cache(schedule, items)
         features = cache.features(PIPELINE.table)
         model = cache.model(PIPELINE.model, features, "ranks")
-        return self.study.outcome.scores(model, features.rows(people, model))
+        return self.study.outcome.scores(model, features.values[people])
 
     def _cache(self, schedule: Schedule, items: Collection[str]) -> FoldCache:
         study = Study(shortened(self.study.diary, schedule, items), self.study.plan)

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
-import pandas as pd
 from sklearn.utils.validation import has_fit_parameter
 
 from beepwise.arrays import Floats, Ints
@@ -37,11 +36,6 @@ class FeatureMatrix:
 
     def followed_by(self, name: str, column: Floats) -> "FeatureMatrix":
         return replace(self, names=(*self.names, name), values=np.column_stack([self.values, column]))
-
-    def rows(self, people: Ints, model: Any) -> Floats | pd.DataFrame:
-        """Some people's values. Column names slow scikit-learn's checks, so only a model that reads them gets them."""
-        values = self.values[people]
-        return pd.DataFrame(values, columns=list(self.names)) if model.reads_names else values
 
 
 @dataclass(eq=False)
@@ -149,4 +143,6 @@ class FoldCache:
             or (purpose == "probabilities" and model.calibrates)
         )
         folds = self.inner_folds if needs_folds else np.zeros(len(self.training), dtype=np.int64)
-        return model.fit(source.rows(self.training, model), self.outcome.values[self.training], folds)
+        return model.fit(
+            source.values[self.training], self.outcome.values[self.training], folds, source.names
+        )

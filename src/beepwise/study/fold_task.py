@@ -72,7 +72,7 @@ def tested(
     cache: FoldCache, name: str, features: FeatureMatrix, held_out: Ints, rule: CutoffRule | None
 ) -> Fit:
     model = cache.model(name, features, PURPOSES[rule])
-    scores = cache.outcome.scores(model, features.rows(held_out, model))
+    scores = cache.outcome.scores(model, features.values[held_out])
     if not np.isfinite(scores).all():
         raise FloatingPointError("the model gave a score that is not a number")
     if rule is None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 from beepwise.arrays import Floats, Ints
 from beepwise.learners.catalogue import REGRESSORS, register
@@ -70,11 +70,9 @@ class RidgeBlend(TunedRegressor):
     """
 
     shrinks = True
-    reads_names = True
 
     def _fit(self, X: Floats, target: Floats, setting: Setting, seed: int) -> None:
-        names = getattr(self, "feature_names_in_", [""] * X.shape[1])
-        block = _blocks(names)
+        block = _blocks(self.names_ or [""] * X.shape[1])
         others = np.flatnonzero(block == UNNAMED)
         self.bent_ = others[[len(np.unique(X[:, column])) > MOST_CODES for column in others]]
         columns = self._with_bends(X)
@@ -123,7 +121,7 @@ def _averaged(columns: Floats, target: Floats, block: Ints) -> tuple[Floats, Flo
         by_penalty = spectrum.kept(NOISE_TO_SIGNAL)
         likelihood = independent * spectrum.log_evidence(by_penalty)
         kept = softmax(likelihood) @ by_penalty
-        evidence.append(logsumexp(likelihood) + np.log(probability))
+        evidence.append(np.logaddexp.reduce(likelihood) + np.log(probability))
         weights.append(scale[:, None] * spectrum.weights(kept))
         left_out.append(spectrum.left_out_predictions(kept))
     posterior = softmax(evidence)

@@ -1,6 +1,7 @@
 """What classifiers and regressors share: standardising, and tuning by inner cross-validation."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, ClassVar, Self
@@ -32,8 +33,6 @@ class TunedModel(BaseEstimator, ABC):
     standardises: ClassVar[bool] = True
     calibrates: ClassVar[bool] = False
     """Whether its scores mean nothing until they are calibrated out of fold."""
-    reads_names: ClassVar[bool] = False
-    """Whether it treats columns by their names."""
 
     cv: int = 10
     random_state: Any = None
@@ -77,9 +76,15 @@ class TunedModel(BaseEstimator, ABC):
         """Whether there are settings to choose from."""
         return len(self._grid(columns)) > 1
 
-    def fit(self, X: ArrayLike, y: ArrayLike, folds: ArrayLike | None = None) -> Self:
-        """Tune and fit. `folds` gives each row's inner fold, from 0, in place of `cv` random ones."""
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, folds: ArrayLike | None = None, names: Sequence[str] = ()
+    ) -> Self:
+        """Tune and fit. `folds` gives each row's inner fold, from 0, in place of `cv` random ones.
+
+        `names` are those of an array's columns. A table brings its own, but is slower to check.
+        """
         values, target = self._start(X, y)
+        self.names_ = tuple(getattr(self, "feature_names_in_", names))
         self.centre_: Floats | float = 0.0
         self.spread_: Floats | float = 1.0
         if self.standardises:

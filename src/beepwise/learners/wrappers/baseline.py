@@ -1,9 +1,9 @@
 """Models that add to a baseline score, which is never shrunk. It is the last column."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from scipy.special import softmax
 
 from beepwise.arrays import Bools, Floats, Ints
@@ -40,16 +40,15 @@ class BesideBaseline(Wrapper):
             [values[:, :-1], bends(baseline[:, None])]
         )
 
-    def parts(self, X: Any) -> tuple[Floats, Any]:
+    def parts(self, X: Any) -> tuple[Floats, Floats]:
         """What the `line_` takes, and what the model does."""
         baseline, columns = self._columns(X)
         # Rounded, so that a column which the baseline tells entirely is constant.
-        rest = (columns - baseline @ self.overlap_).round(9)
-        if isinstance(X, pd.DataFrame):
-            return baseline, pd.DataFrame(
-                rest, columns=[*X.columns[:-1], *(f"{X.columns[-1]}{bump:+g}{BEND}" for bump in BUMPS)]
-            )
-        return baseline, rest
+        return baseline, (columns - baseline @ self.overlap_).round(9)
+
+
+def _names_of_rest(names: Sequence[str]) -> list[str]:
+    return [*names[:-1], *[BEND] * len(BUMPS)] if names else []
 
 
 class ScoreBesideBaseline(BesideBaseline):
@@ -61,12 +60,12 @@ class ScoreBesideBaseline(BesideBaseline):
 
     ARRAYS = (*BesideBaseline.ARRAYS, "ends")
 
-    def fit(self, X: Any, scores: Floats, folds: Ints) -> Self:
+    def fit(self, X: Any, scores: Floats, folds: Ints, names: Sequence[str] = ()) -> Self:
         self._learn_overlap(X)
         baseline, rest = self.parts(X)
         self.line_, self.ends_, self.weight_ = np.linalg.lstsq(baseline, scores)[0], scale_ends(scores), 1.0
         left = scores - baseline @ self.line_
-        self.model.fit(rest, left, folds)
+        self.model.fit(rest, left, folds, _names_of_rest(names))
         if not self.model.shrinks:
             predicted = self.model.inner_prediction_[:, 0]
             self.weight_ = float(np.clip(predicted @ left / (predicted @ predicted or 1), 0, 1))
@@ -88,10 +87,10 @@ class GroupsBesideBaseline(BesideBaseline):
     def tunes(self, columns: int) -> bool:
         return not isinstance(self.model, Wrapper) or self.model.tunes(columns)
 
-    def fit(self, X: Any, group: Ints | Bools, folds: Ints) -> Self:
+    def fit(self, X: Any, group: Ints | Bools, folds: Ints, names: Sequence[str] = ()) -> Self:
         self._learn_overlap(X)
         baseline, rest = self.parts(X)
-        inner = self.model.fit(rest, group, folds).inner_probability_
+        inner = self.model.fit(rest, group, folds, _names_of_rest(names)).inner_probability_
         by_group = inner if inner.ndim > 1 else np.column_stack([1 - inner, inner])
         self.line_, [self.weight_] = fit_softmax(group.astype(int), baseline, _logs(by_group)[:, :, None])
         together = self._probabilities(baseline, by_group)

@@ -1,5 +1,6 @@
 """Any regressor as a classifier of several groups."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -26,10 +27,10 @@ class GroupDiscriminant(Wrapper):
 
     ARRAYS = ("shares", "mixing", "intercept")
 
-    def fit(self, X: Any, group: Ints, folds: Ints) -> Self:
+    def fit(self, X: Any, group: Ints, folds: Ints, names: Sequence[str] = ()) -> Self:
         indicators = np.eye(group.max() + 1)[group]
         self.shares_ = indicators.mean(axis=0)
-        evidence = self._evidence(self.model.fit(X, indicators, folds).inner_prediction_)
+        evidence = self._evidence(self.model.fit(X, indicators, folds, names).inner_prediction_)
         root = np.sqrt(self.shares_)
         centred = evidence - evidence.mean(axis=0)
         centred = (centred - (centred @ self.shares_)[:, None]) * root

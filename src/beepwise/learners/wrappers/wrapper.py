@@ -6,7 +6,7 @@ from beepwise.learners.tuning.model import Setting
 
 
 class Wrapper:
-    """Fits the `model` that it is given in place. `fit` takes the inner folds, as a `TunedModel`'s does."""
+    """Fits the `model` that it is given in place. `fit` takes folds and names, as a `TunedModel`'s does."""
 
     ARRAYS: ClassVar[tuple[str, ...]]
     """The fitted attributes, less their final underscore, that score new people together with the model's."""
@@ -18,10 +18,6 @@ class Wrapper:
     def tunes(self, columns: int) -> bool:
         """Whether it needs inner folds."""
         return not getattr(self.model, "shrinks", False)
-
-    @property
-    def reads_names(self) -> bool:
-        return bool(self.model.reads_names)
 
     @property
     def setting_(self) -> Setting:
