@@ -25,7 +25,7 @@ from beepwise.study.study import Study
 
 PLAN = {"headline": "default", "pipelines": ["baseline-mean-sd"], "repeats": 5, "rankings": "none"}
 SIZES, SHAPES = (60, 150, 472), {"normal": False, "skewed": True}
-COHORTS = 100
+COHORTS = {"scores": 100, "follow-ups": 60, "groups": 60}
 DEFAULT, SIMPLE, ALONE = map(Pipeline.parse, ["default", "baseline-mean-sd", "baseline-covariates"])
 
 
@@ -101,7 +101,7 @@ if __name__ == "__main__":
         show(
             {
                 f"{people}, {signal}, {shape}".strip(", "): cell(
-                    design, people, EFFECTS[signal], shapes[shape], COHORTS
+                    design, people, EFFECTS[signal], shapes[shape], COHORTS[design]
                 )
                 for shape, signal, people in product(shapes, EFFECTS, SIZES)
             }
