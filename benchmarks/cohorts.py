@@ -63,7 +63,16 @@ def fresh_people(design, effect, skewed):
     return drawn(design, FRESH_PEOPLE, effect, skewed, FRESH_SEED)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
+def thinned(fresh, most_answers):
+    """Everyone keeps at most so many beeps, at random."""
+    place = np.empty(len(fresh.day), dtype=int)
+    order = np.lexsort((np.random.default_rng(0).random(len(place)), fresh.person))
+    place[order] = np.arange(len(place)) - fresh.starts[fresh.person]
+    return fresh.keep_beeps(place < most_answers)
+
+
+@lru_cache(maxsize=16)
 def _fixed_features(fresh, table):
     return table_named(table).features(fresh, {})
 

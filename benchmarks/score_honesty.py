@@ -1,7 +1,8 @@
 """Whether the answers on scores and on several groups can be trusted: a seeded study of simulated cohorts.
 
 Usage: score_honesty.py [scores] [follow-ups] [groups]. The truth is how the pipeline, fitted on everyone in a cohort,
-does on fresh people. The intervals' constants were chosen on other seeds.
+does on fresh people under the same protocol.
+The intervals' constants were chosen on other seeds.
 """
 
 import sys
@@ -10,7 +11,7 @@ from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
-from cohorts import DESIGNS, drawn, fresh_people, results, scores_of_fresh
+from cohorts import DESIGNS, drawn, fresh_people, results, scores_of_fresh, thinned
 from honesty import EFFECTS, show
 from joblib import Parallel, delayed
 from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score, root_mean_squared_error
@@ -34,6 +35,8 @@ def one_cohort(design, people, effect, skewed, seed):
     diary, fresh = drawn(design, people, effect, skewed, seed), fresh_people(design, effect, skewed)
     study = Study.of(diary, plan_for(diary, load_plan(PLAN, seed=seed)))
     summary, observed = StudySummary.model_validate(results(study)[1]), outcome_of(fresh).values
+    if most := study.common_protocol and study.common_protocol.most_answers:
+        fresh = thinned(fresh, most)
     rungs = [replace(DEFAULT, aspects=up_to(aspect)) for aspect in ("level", "spread")]
     pipelines = [*rungs, DEFAULT, SIMPLE, *([ALONE] if diary.baseline else [])]
     scores = scores_of_fresh(study, pipelines, fresh)

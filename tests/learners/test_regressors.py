@@ -111,11 +111,26 @@ def test_a_ridge_beside_a_baseline_leaves_it_out_of_the_penalty():
     assert crushed.predict(table) == pytest.approx(
         LinearRegression().fit(table[:, -1:], y).predict(table[:, -1:])
     )
+    # A baseline with no extreme value is inside the reach of its bends.
+    table[:, -1] = baseline.argsort().argsort() // 15
     free = ScoreBesideBaseline(Ridge(penalty=1e-9)).fit(table, y, none)
-    every = np.column_stack(
-        [table, *(np.exp(-((scale(baseline) - bump) ** 2) / 1.28) for bump in (-1, 0, 1))]
-    )
+    bumps = [np.exp(-((scale(table[:, -1]) - bump) ** 2) / 1.28) for bump in (-1, 0, 1)]
+    every = np.column_stack([table, *bumps])
     assert free.predict(table) == pytest.approx(LinearRegression().fit(every, y).predict(every), abs=1e-5)
+
+
+def test_the_bends_do_not_run_away_with_a_skewed_baseline():
+    rng = np.random.default_rng(0)
+    before, change = rng.normal(size=(2, 6000))
+    X, y = (
+        np.clip(5 * np.exp(0.6 * each) - 3, 0, 40).round() for each in (before, 0.7 * before + 0.7 * change)
+    )
+    fits = [
+        ScoreBesideBaseline(Ridge()).fit(X[rows, None], y[rows], np.zeros(60))
+        for rows in np.split(np.arange(6000), 100)
+    ]
+    line = LinearRegression().fit(X[:, None], y).score(X[:, None], y)
+    assert np.mean([r2_score(y, each.predict(X[:, None])) for each in fits]) > line - 0.06
 
 
 def useless_diary(seed):

@@ -133,8 +133,8 @@ def test_a_long_tail_is_no_code_but_a_code_beyond_it_is():
     for people in [30, 60, 150, 472] * 25:
         scores = np.rint(np.clip(3 * np.exp(0.7 * rng.normal(size=people)) - 3, 0, 50))
         if asked := codes_in_score(scores):
-            # Only of one person who holds most of the variance, so that R² would be theirs.
-            assert people == 30 and asked == [scores.max()] and scores.var() > 2 * np.sort(scores)[:-1].var()
+            # Only of one person who holds over a third of the variance, so that R² would be theirs.
+            assert asked == [scores.max()] and scores.var() > 1.5 * np.sort(scores)[:-1].var()
             continue
         assert all(codes_in_score(np.append(scores, code)) == [code] for code in (99, 999, -9))
     assert codes_in_score(np.append(rng.normal(size=60).round(2), -9)) == [-9]

@@ -122,7 +122,7 @@ def validate(
         ids_coincide: These are other people, although their ids are those of the training people.
 
     Example:
-        >>> bw.validate(model, new_people).headline["auc"] > 0.8
+        >>> bw.validate(model, new_people).headline["auc_low"] > 0.5
         True
     """
     model, listener = loaded_model(model, prevalence), Listener(on_event, cancel)

@@ -14,6 +14,8 @@ from beepwise.learners.wrappers.softmax import fit_softmax
 from beepwise.learners.wrappers.wrapper import Wrapper
 
 NEAR_CERTAIN = 1e-6
+REACH = 1.5
+"""So many SDs from its mean, the baseline's bends end. Further on, they would send an extreme person far off."""
 
 
 class BesideBaseline(Wrapper):
@@ -30,21 +32,22 @@ class BesideBaseline(Wrapper):
 
     def _learn_overlap(self, X: Any) -> None:
         self.standard_ = np.concatenate(standardisation(np.asarray(X)[:, -1:]))
-        self.overlap_ = np.linalg.lstsq(*self._columns(X))[0]
+        self.overlap_ = np.hstack([np.linalg.lstsq(*pair)[0] for pair in self._regressions(X)])
 
-    def _columns(self, X: Any) -> tuple[Floats, Floats]:
-        """A constant with the standardised baseline, and the model's columns."""
+    def _regressions(self, X: Any) -> list[tuple[Floats, Floats]]:
+        """A constant with the standardised baseline, and what is regressed on them: the columns, then the bends."""
         values = np.asarray(X)
-        baseline = (values[:, -1] - self.standard_[0]) / self.standard_[1]
-        return np.column_stack([np.ones(len(values)), baseline]), np.column_stack(
-            [values[:, :-1], bends(baseline[:, None])]
-        )
+        baseline = (values[:, -1:] - self.standard_[0]) / self.standard_[1]
+        near, ones = baseline.clip(-REACH, REACH), np.ones_like(baseline)
+        return [(np.hstack([ones, baseline]), values[:, :-1]), (np.hstack([ones, near]), bends(near))]
 
     def parts(self, X: Any) -> tuple[Floats, Floats]:
         """What the `line_` takes, and what the model does."""
-        baseline, columns = self._columns(X)
+        pairs = self._regressions(X)
+        overlaps = np.hsplit(self.overlap_, [-len(BUMPS)])
+        rest = [columns - line @ overlap for (line, columns), overlap in zip(pairs, overlaps, strict=True)]
         # Rounded, so that a column which the baseline tells entirely is constant.
-        return baseline, (columns - baseline @ self.overlap_).round(9)
+        return pairs[0][0], np.hstack(rest).round(9)
 
 
 def _names_of_rest(names: Sequence[str]) -> list[str]:
